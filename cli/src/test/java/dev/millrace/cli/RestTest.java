@@ -342,6 +342,14 @@ class RestTest {
   }
 
   @Test
+  void batchThatMayBePartlyRefusedFails() {
+    server.answer(200, "").answer(207, "[{`status`: 400}]");
+    write("{`c`: 1} {`c`: 2} {`c`: 3}", ", `writeBatchSize`: 1");
+    assertThat(factory.failure()).contains("records 2 to 2", "207 (Multi-Status)");
+    assertThat(server.requests()).hasSize(2);
+  }
+
+  @Test
   void redirectThatWouldDropABatchFails() {
     server.answer(301, "", "Location: /v1/items/").answer(200, "[]");
     write("{`c`: 1}", "");

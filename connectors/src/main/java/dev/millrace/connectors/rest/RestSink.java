@@ -24,6 +24,8 @@ import tools.jackson.databind.JsonNode;
 final class RestSink extends JsonLinesSink {
   private static final Duration USUAL_INTERVAL = Duration.ofMillis(10);
 
+  private static final int MULTI_STATUS = 207;
+
   /** A batch ends early rather than fill the memory. */
   private static final int LONGEST_BATCH = 16 << 20;
 
@@ -70,9 +72,17 @@ final class RestSink extends JsonLinesSink {
       if (accepted > 0) {
         cancellation.pause(interval);
       }
-      service.send(
+      WebService.Request request =
           new WebService.Request(
-              settings.get(RestSettings.WRITE_METHOD), address, address, headers, body));
+              settings.get(RestSettings.WRITE_METHOD), address, address, headers, body);
+      // Each API has its own way to say which records it refused, so none can be counted as taken.
+      if (service.send(request).status() == MULTI_STATUS) {
+        throw MillraceException.user(
+            "RestPartialSuccess",
+            "The API answered with HTTP status 207 (Multi-Status), so it may have kept some of"
+                + " these records and refused others. Check which it has. To act on its answer for"
+                + " each record, send them with a Web activity.");
+      }
       accepted += count;
     } catch (MillraceException failure) {
       throw failure.at(

@@ -13,6 +13,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Checks that a file is JSON, and keeps as little of it as some paths need. */
 public final class Outline {
+  private static final int DEEPEST_RECORDS = 16;
+
   private final JsonScanner scanner;
 
   private Outline(JsonScanner scanner) {
@@ -44,6 +46,34 @@ public final class Outline {
           ? notJson.apply(fault.lineIn(text))
           : fault.in(text);
     }
+  }
+
+  /** Whether valid JSON is, or has in its objects, an array with something in it. */
+  public static boolean hasElements(TextFile text) {
+    try (JsonScanner scanner = new JsonScanner(text, text.start())) {
+      return new Outline(scanner).hasElements(0);
+    } catch (ScanBuffer.Fault fault) {
+      throw fault.in(text);
+    }
+  }
+
+  private boolean hasElements(int depth) {
+    int first = scanner.peek();
+    if (first == '[') {
+      return scanner.enter(']');
+    }
+    if (first != '{' || depth == DEEPEST_RECORDS) {
+      scanner.skipValue();
+      return false;
+    }
+    for (boolean more = scanner.enter('}'); more; more = scanner.hasMore('}')) {
+      scanner.keyText();
+      scanner.colon();
+      if (hasElements(depth + 1)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.millrace.connectors.rest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.connectors.file.Background;
 import dev.millrace.connectors.http.WebService;
 import dev.millrace.connectors.http.WebService.Request;
@@ -194,7 +196,14 @@ final class Pages implements AutoCloseable {
             "The answer is a single value, and not a JSON object or an array of them. Use a Web"
                 + " activity.");
       }
-      return new Pagination.Answer(reply, outline, outline.isEmpty() ? 0 : append(page));
+      long from = text.size();
+      long checksum = outline.isEmpty() ? 0 : append(page);
+      ScratchText kept = new ScratchText(description(), text, from, text.size());
+      return new Pagination.Answer(
+          reply,
+          outline,
+          checksum,
+          () -> !outline.isEmpty() && Outline.hasElements(TextFile.of(kept, UTF_8)));
     } catch (MillraceException failure) {
       throw failure.code().equals(TextFile.ENCODING_ERROR)
           ? invalid(

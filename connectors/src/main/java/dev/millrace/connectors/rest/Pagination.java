@@ -27,6 +27,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -43,8 +44,9 @@ final class Pagination {
   /**
    * @param body as much of it as the rules read
    * @param checksum of the body
+   * @param hasElements whether the whole body has an array with something in it
    */
-  record Answer(Reply reply, JsonNode body, long checksum) {
+  record Answer(Reply reply, JsonNode body, long checksum, BooleanSupplier hasElements) {
     /** Whether it holds no record. */
     boolean isEmpty() {
       return body.isEmpty();
@@ -87,7 +89,7 @@ final class Pagination {
     pages++;
     boolean isEndless = !rules.ranges().isEmpty() && !rules.isBounded();
     if (answer.reply().status() == NO_CONTENT
-        || rules.ends().stream().anyMatch(end -> end.isMet().test(read(end.value(), answer)))
+        || meetsAnEnd(answer)
         || (isEndless && answer.isEmpty())) {
       return Optional.empty();
     }
@@ -104,6 +106,36 @@ final class Pagination {
       throw loop("the next page is one that has been read");
     }
     return next;
+  }
+
+  private boolean meetsAnEnd(Answer answer) {
+    List<Rules.End> met =
+        rules.ends().stream().filter(end -> end.isMet().test(read(end.value(), answer))).toList();
+    if (met.isEmpty()) {
+      return false;
+    }
+    if (pages == 1
+        && pages < rules.mostRequests()
+        && met.stream().allMatch(end -> mayBeMisspelt(end, answer))
+        && next(answer).isPresent()
+        && answer.hasElements().getAsBoolean()) {
+      throw invalid(
+          "'%s' names nothing in the first page, which has records, so the pages after it would be lost. Correct it, or name the array of records with Empty.%s"
+              .formatted(
+                  met.getFirst().key(),
+                  onlyCounts() ? " If the last page does lack that value, use NonExist." : ""));
+    }
+    return true;
+  }
+
+  /** An only page rightly lacks what NonExist names, unless that page itself points to another. */
+  private boolean mayBeMisspelt(Rules.End end, Answer answer) {
+    return read(end.value(), answer).isMissingNode() && !(end.awaitsAbsence() && onlyCounts());
+  }
+
+  /** Whether the next request takes nothing from the answer. */
+  private boolean onlyCounts() {
+    return rules.steps().isEmpty() && !rules.followsLinks();
   }
 
   private Optional<Request> next(Answer answer) {

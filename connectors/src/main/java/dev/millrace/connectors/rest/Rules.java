@@ -46,7 +46,11 @@ record Rules(
     }
   }
 
-  record End(Probe value, Predicate<JsonNode> isMet) {}
+  /**
+   * @param key as the user wrote it
+   * @param awaitsAbsence whether it is {@code NonExist}
+   */
+  record End(String key, Probe value, Predicate<JsonNode> isMet, boolean awaitsAbsence) {}
 
   /** A path in an answer's body, or else the name of one of its headers. */
   record Probe(@Nullable JsonPath path, String header) {}
@@ -86,7 +90,12 @@ record Rules(
             new Settings(given, place.place())
                 .get(Setting.integer(rule.getKey(), 1, Long.MAX_VALUE, ""));
       } else if (end.matches()) {
-        ends.add(new End(probe(end.group(1), key, place), condition(value, key, place)));
+        ends.add(
+            new End(
+                key,
+                probe(end.group(1), key, place),
+                condition(value, key, place),
+                value.equalsIgnoreCase("NonExist")));
       } else if (value.toUpperCase(Locale.ROOT).startsWith("RANGE")) {
         ranges.add(range(slot(key, place), value, place));
       } else {

@@ -1,5 +1,7 @@
 package dev.millrace.connectors.rest;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static dev.millrace.connectors.file.Fixtures.json;
 import static dev.millrace.connectors.file.Fixtures.row;
 import static dev.millrace.connectors.file.Fixtures.rows;
@@ -31,6 +33,42 @@ class RestSourceTest {
     server.answer(200, "{`next`: `?page=2`}").answer(200, "{`next`: false}");
     assertThat(read("books", "{'AbsoluteUrl': '$.next'}")).hasSize(2);
     assertThat(server.targets()).containsExactly("/books", "/books?page=2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          'QueryParameters.p': 'RANGE:1::1' | Empty    | {`n`: 1, `in`: {`no`: [], `data`: [1]}}
+          'QueryParameters.p': 'RANGE:1:9'  | Empty    | [{`id`: 1}]
+          'AbsoluteUrl': '$.next'           | NonExist | {`next`: `?p=2`, `data`: [1]}
+          """)
+  void misspeltEndConditionDoesNotEndAtTheFirstPage(String rule, String condition, String page) {
+    server.answer(200, page);
+    assertThatThrownBy(() ->
+            read("books", "{%s, 'EndCondition:$.dta': '%s'}".formatted(rule, condition)))
+        .hasMessageContaining("'EndCondition:$.dta' names nothing in the first page");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          'QueryParameters.p': 'RANGE:1::1' | Empty    | {`total`: 0, `errors`: []}
+          'QueryParameters.p': 'RANGE:1::1' | Empty    | {`more`: null, `data`: [1]}
+          'QueryParameters.p': 'RANGE:1::1' | NonExist | {`data`: [1]}
+          'QueryParameters.p': 'RANGE:1:1'  | Empty    | {`data`: [1]}
+          'AbsoluteUrl': '$.more'           | Empty    | {`data`: [1]}
+          """)
+  void onlyPageMayLackWhatTheEndConditionNames(String rule, String condition, String page) {
+    server.answer(200, page);
+    assertThat(read("books", "{%s, 'EndCondition:$.more': '%s'}".formatted(rule, condition)))
+        .hasSize(1);
+    assertThat(server.requests()).hasSize(1);
   }
 
   @Test

@@ -257,14 +257,15 @@ public final class WebService {
       options.add(Call.Option.OWN_ORIGIN_ONLY);
     }
     return new Call(
-        request.method(),
-        request.home(),
-        headers,
-        request.body(),
-        use.timeout(),
-        tls,
-        List.of(service.get(ServiceSettings.PASSWORD)),
-        options);
+            request.method(),
+            request.home(),
+            headers,
+            request.body(),
+            use.timeout(),
+            tls,
+            List.of(service.get(ServiceSettings.PASSWORD)),
+            options)
+        .hiding(request.address());
   }
 
   private String password() {

@@ -1,7 +1,5 @@
 package dev.millrace.connectors.rest;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static dev.millrace.connectors.file.Fixtures.json;
 import static dev.millrace.connectors.file.Fixtures.row;
 import static dev.millrace.connectors.file.Fixtures.rows;
@@ -16,6 +14,8 @@ import dev.millrace.testkit.WebServer;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.MissingNode;
 
 class RestSourceTest {
@@ -47,8 +47,8 @@ class RestSourceTest {
           """)
   void misspeltEndConditionDoesNotEndAtTheFirstPage(String rule, String condition, String page) {
     server.answer(200, page);
-    assertThatThrownBy(() ->
-            read("books", "{%s, 'EndCondition:$.dta': '%s'}".formatted(rule, condition)))
+    assertThatThrownBy(
+            () -> read("books", "{%s, 'EndCondition:$.dta': '%s'}".formatted(rule, condition)))
         .hasMessageContaining("'EndCondition:$.dta' names nothing in the first page");
   }
 
@@ -69,6 +69,16 @@ class RestSourceTest {
     assertThat(read("books", "{%s, 'EndCondition:$.more': '%s'}".formatted(rule, condition)))
         .hasSize(1);
     assertThat(server.requests()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"AbsoluteUrl, ?after=canary%2F1", "QueryParameters.after, canary/1"})
+  void pageTokenThatAnErrorRepeatsIsMasked(String rule, String next) {
+    server.answer(200, "{`next`: `" + next + "`}");
+    server.answer(307, "", "Location: /moved?ticket=canary-2");
+    server.answer(400, "No canary/1, canary%2F1 or canary-2 here");
+    assertThatThrownBy(() -> read("books", "{'" + rule + "': '$.next'}"))
+        .hasMessageContaining("No ***, *** or *** here");
   }
 
   @Test

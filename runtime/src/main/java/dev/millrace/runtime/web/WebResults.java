@@ -28,7 +28,8 @@ final class WebResults {
       return new TaskResult.Succeeded(output(reply, UnaryOperator.identity()));
     }
     return TaskResult.Failed.of(
-        MillraceException.user(errorCode, reply.describe(call)), output(reply, call::mask));
+        MillraceException.user(errorCode, reply.describe(call)),
+        output(reply, call.hiding(reply.uri())::mask));
   }
 
   private static ObjectNode output(Reply reply, UnaryOperator<String> mask) {

@@ -8,6 +8,7 @@ import dev.millrace.spi.setting.Settings;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -126,21 +127,34 @@ public record Call(
 
   /** A server's text, less any secret of this call's that it repeats. */
   public String mask(String text) {
-    Stream<String> queries =
-        Stream.of(uri.getRawQuery(), uri.getQuery())
-            .filter(Objects::nonNull)
-            .flatMap(query -> Stream.concat(Stream.of(query), Stream.of(query.split("[&=]", -1))));
     Stream<String> headerWords =
         headers.entrySet().stream()
             .filter(header -> !header.getKey().matches("(?i)accept.*|content-.*"))
             .flatMap(header -> Stream.of(header.getValue().split(" ", -1)));
     Stream<String> likely =
-        Stream.concat(queries, headerWords).filter(word -> word.length() >= SHORTEST_SECRET);
+        Stream.concat(secretsIn(uri), headerWords.filter(word -> word.length() >= SHORTEST_SECRET));
     String masked = text;
-    for (String secret : Stream.concat(likely, secrets.stream()).toList()) {
+    // A short one inside a long one would otherwise leave the rest of that to be seen.
+    for (String secret :
+        Stream.concat(likely, secrets.stream())
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .toList()) {
       masked = secret.isEmpty() ? masked : masked.replace(secret, "***");
     }
     return masked;
+  }
+
+  /** The same call, which also masks the query of an address that a server has pointed to. */
+  public Call hiding(URI address) {
+    List<String> more = Stream.concat(secrets.stream(), secretsIn(address)).toList();
+    return new Call(method, uri, headers, body, timeout, tls, more, options);
+  }
+
+  private static Stream<String> secretsIn(URI address) {
+    return Stream.of(address.getRawQuery(), address.getQuery())
+        .filter(Objects::nonNull)
+        .flatMap(query -> Stream.concat(Stream.of(query), Stream.of(query.split("[&=]", -1))))
+        .filter(word -> word.length() >= SHORTEST_SECRET);
   }
 
   public Call withHeader(String name, String value) {

@@ -70,7 +70,7 @@ public record Reply(URI uri, int status, HttpHeaders headers, String body) {
 
   /** A sentence that gives the status and what the server said, less the call's secrets. */
   public String describe(Call call) {
-    String said = call.mask(body);
+    String said = call.hiding(uri).mask(body);
     String quoted = said.substring(0, Math.min(said.length(), LONGEST_QUOTED)).strip();
     return call
         + " was answered with HTTP status "

@@ -1,5 +1,7 @@
 package dev.millrace.connectors.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.connectors.file.Archives.Item;
 import dev.millrace.spi.BulkInput;
 import dev.millrace.spi.Messages;
@@ -16,6 +18,7 @@ import java.util.Map;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.jspecify.annotations.Nullable;
 
 /** Finds where the files of a tar archive lie, by one pass that also shows it to be whole. */
 final class TarDirectory {
@@ -29,10 +32,10 @@ final class TarDirectory {
     List<Item> items = new ArrayList<>();
     Map<String, Item> byName = new HashMap<>();
     try (Counted bytes = new Counted(archive, cancellation);
-        TarArchiveInputStream tar = new TarArchiveInputStream(bytes, "UTF-8")) {
+        Entries tar = new Entries(bytes)) {
       long end = 0;
       long nameBytes = 0;
-      for (TarArchiveEntry entry; (entry = tar.getNextEntry()) != null; ) {
+      for (TarArchiveEntry entry; (entry = tar.next()) != null; ) {
         if (!entry.isCheckSumOK()) {
           throw new IOException("A header's checksum is wrong");
         }
@@ -40,6 +43,12 @@ final class TarDirectory {
         end = start + Math.ceilDiv(entry.getSize(), BLOCK) * BLOCK;
         bytes.limit = end + MOST_HEADER_BYTES;
         if (!entry.isDirectory()) {
+          if (tar.hasChanged(entry.getName())) {
+            throw archive.undecodable(
+                ("The name '%s' in it is not UTF-8, and a tar does not say what else it is. Rename"
+                        + " the file, or make the archive with 'tar --format=posix' in its locale.")
+                    .formatted(Messages.shorten(entry.getName())));
+          }
           Item item =
               entry.isLink() && byName.containsKey(entry.getLinkName())
                   ? renamed(byName.get(entry.getLinkName()), entry.getName())
@@ -97,6 +106,51 @@ final class TarDirectory {
         throw archive.undecodable(
             "More follows the end of the archive, as when two are joined. Keep them apart.");
       }
+    }
+  }
+
+  /** The library puts a '?' for what is not UTF-8, and only the bytes tell that from a real one. */
+  private static final class Entries extends TarArchiveInputStream {
+    private static final char REPLACEMENT = '\uFFFD';
+    private static final int PREFIX_OFFSET = 345;
+
+    private boolean isHeaderForeign;
+    private boolean isLongNameForeign;
+
+    Entries(InputStream bytes) {
+      super(bytes, "UTF-8");
+    }
+
+    @Nullable TarArchiveEntry next() throws IOException {
+      isLongNameForeign = false;
+      return getNextEntry();
+    }
+
+    /** Of the latest entry. A name from a PAX header gets the replacement character instead. */
+    boolean hasChanged(String name) {
+      return name.indexOf(REPLACEMENT) >= 0
+          || (name.contains("?") && (isHeaderForeign || isLongNameForeign));
+    }
+
+    @Override
+    protected byte @Nullable [] readRecord() throws IOException {
+      byte[] header = super.readRecord();
+      isHeaderForeign =
+          header != null
+              && (isForeign(header, 0, TarConstants.NAMELEN)
+                  || isForeign(header, PREFIX_OFFSET, TarConstants.PREFIXLEN));
+      return header;
+    }
+
+    @Override
+    protected byte @Nullable [] getLongNameData() throws IOException {
+      byte[] name = super.getLongNameData();
+      isLongNameForeign |= name != null && isForeign(name, 0, name.length);
+      return name;
+    }
+
+    private static boolean isForeign(byte[] bytes, int offset, int length) {
+      return new String(bytes, offset, length, UTF_8).indexOf(REPLACEMENT) >= 0;
     }
   }
 

@@ -160,6 +160,24 @@ class CompressionTest {
     assertThatThrownBy(() -> read("ZipDeflate")).hasMessageContaining("holds 'a' twice");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 120})
+  void tarNameThatIsNotUtf8IsRefusedAndARealQuestionMarkIsNot(int padding) throws IOException {
+    String name = "x".repeat(padding) + "é?.csv";
+    put("in", tarOf(name, "ISO-8859-1", false));
+    assertThatThrownBy(() -> unpack("Tar")).hasMessageContaining("in it is not UTF-8");
+
+    byte[] pax = tarOf(name, "UTF-8", true);
+    String raw = new String(pax, StandardCharsets.ISO_8859_1);
+    pax[raw.indexOf("?.csv\n") - 1] = 'e';
+    put("in", pax);
+    assertThatThrownBy(() -> unpack("Tar")).hasMessageContaining("in it is not UTF-8");
+
+    put("in", tarOf(name, "UTF-8", false));
+    unpack("Tar");
+    assertThat(to.contents()).containsExactly("in/" + name);
+  }
+
   @Test
   void zipInAnotherCodePageIsNamedByItsUnicodeField() throws IOException {
     try (var zip = new ZipArchiveOutputStream(from.root().resolve("in"))) {
@@ -270,6 +288,18 @@ class CompressionTest {
         zip.putNextEntry(new ZipEntry(namesAndContents[i]));
         zip.write(namesAndContents[i + 1].getBytes(UTF_8));
       }
+    }
+    return bytes.toByteArray();
+  }
+
+  private static byte[] tarOf(String name, String encoding, boolean isPax) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (TarArchiveOutputStream tar = new TarArchiveOutputStream(bytes, encoding)) {
+      tar.setAddPaxHeadersForNonAsciiNames(isPax);
+      tar.setLongFileMode(
+          isPax ? TarArchiveOutputStream.LONGFILE_POSIX : TarArchiveOutputStream.LONGFILE_GNU);
+      tar.putArchiveEntry(new TarArchiveEntry(name));
+      tar.closeArchiveEntry();
     }
     return bytes.toByteArray();
   }

@@ -1,5 +1,8 @@
 package dev.millrace.cli;
 
+import java.util.List;
+import org.apache.poi.hssf.usermodel.HSSFSheet;
+import org.apache.poi.hssf.usermodel.HSSFWorkbook;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -60,6 +63,26 @@ class CopyCommandTest {
     workspace.call("copy", in, out, "--from-setting", "skipLineCount=1").succeeded();
     assertThat(out).content().containsIgnoringWhitespaces("{\"id\":\"1\",\"name\":\"a\"}");
     workspace.call("verify", in, out, "--from-setting", "skipLineCount=1").succeeded();
+  }
+
+  @Test
+  void firstVisibleSheetIsCopiedUnlessOneIsChosen() throws IOException {
+    Path in = root.resolve("in.xls");
+    try (HSSFWorkbook book = new HSSFWorkbook()) {
+      for (String name : List.of("hidden", "shown")) {
+        HSSFSheet sheet = book.createSheet(name);
+        sheet.createRow(0).createCell(0).setCellValue("name");
+        sheet.createRow(1).createCell(0).setCellValue(name);
+      }
+      book.setSheetHidden(0, true);
+      book.write(in.toFile());
+    }
+
+    workspace.call("copy", in, root.resolve("a.csv")).succeeded();
+    workspace.call("copy", in, root.resolve("b.csv"), "--from-setting", "sheetIndex=0").succeeded();
+
+    assertThat(root.resolve("a.csv")).content().contains("shown");
+    assertThat(root.resolve("b.csv")).content().contains("hidden");
   }
 
   @Test

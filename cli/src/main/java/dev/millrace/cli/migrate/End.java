@@ -237,8 +237,11 @@ final class End {
           var _ = Json.remove(settings, name);
           settings.set(name, value);
         });
-    if (!Json.text(settings, "sheetName").isEmpty()) {
-      settings.remove("sheetIndex");
+    if (datasetType().equals("Excel")
+        && Json.text(settings, "sheetName").isEmpty()
+        && Json.text(settings, "sheetIndex").isEmpty()) {
+      // The first sheet that the user sees on opening the workbook.
+      settings.put("sheetIndex", 0).putObject("millrace").put("skipHiddenSheets", true);
     }
     if (isDatabase()) {
       return Json.objectOrEmpty(fixed.apply(settings))

@@ -78,7 +78,7 @@ record FileKind(String ending) {
       return isGzip ? settings.put("compressionCodec", "gzip") : settings;
     }
     if (datasetType().equals("Excel")) {
-      settings.put("sheetIndex", 0).put("firstRowAsHeader", true);
+      settings.put("firstRowAsHeader", true);
     }
     return isGzip ? settings.set("compression", Json.object().put("type", "gzip")) : settings;
   }

@@ -7,6 +7,7 @@ import dev.millrace.spi.file.ReadOnlyFormat;
 import dev.millrace.spi.setting.Setting;
 import dev.millrace.spi.setting.Settings;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
 
 /** ADF's Excel: one sheet of an xlsx or xls workbook, with every column as text. */
 public final class ExcelFormat implements ReadOnlyFormat {
@@ -21,6 +22,10 @@ public final class ExcelFormat implements ReadOnlyFormat {
       Setting.flag("firstRowAsHeader", false, "The first row holds the names of the columns.");
   private static final Setting<String> NULL_VALUE =
       Setting.text("nullValue", "The text that stands for NULL, as an empty cell does.").orElse("");
+  private static final Setting<Boolean> SKIP_HIDDEN =
+      Setting.flag("skipHiddenSheets", false, "'sheetIndex' counts only the visible sheets.");
+  private static final Setting<JsonNode> OWN =
+      Setting.group("millrace", "Millrace's own.", SKIP_HIDDEN);
 
   @Override
   public String name() {
@@ -34,7 +39,7 @@ public final class ExcelFormat implements ReadOnlyFormat {
 
   @Override
   public List<Setting<?>> datasetSettings() {
-    return List.of(SHEET_NAME, SHEET_INDEX, RANGE, HEADER, NULL_VALUE);
+    return List.of(SHEET_NAME, SHEET_INDEX, RANGE, HEADER, NULL_VALUE, OWN);
   }
 
   @Override
@@ -55,6 +60,7 @@ public final class ExcelFormat implements ReadOnlyFormat {
         new ExcelPart.Options(
             dataset.find(SHEET_NAME).orElse(""),
             dataset.find(SHEET_INDEX).orElse(-1L).intValue(),
+            dataset.group(OWN).get(SKIP_HIDDEN),
             Range.parse(range)
                 .orElseThrow(() ->
                     dataset.invalid(

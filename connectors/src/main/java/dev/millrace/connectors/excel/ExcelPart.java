@@ -19,7 +19,12 @@ final class ExcelPart extends FilePart {
    * @param sheetIndex negative if there is none
    */
   record Options(
-      String sheetName, int sheetIndex, Range range, boolean hasHeader, String nullValue) {}
+      String sheetName,
+      int sheetIndex,
+      boolean skipsHidden,
+      Range range,
+      boolean hasHeader,
+      String nullValue) {}
 
   private final Options options;
   private @Nullable Layout layout;

@@ -31,7 +31,7 @@ final class SheetRows implements AutoCloseable {
       throw explain(failure);
     }
     try {
-      int index = choose(workbook.sheetNames(), options);
+      int index = choose(workbook, options);
       place += ", sheet '" + workbook.sheetNames().get(index) + "'";
       sheet =
           workbook
@@ -87,7 +87,8 @@ final class SheetRows implements AutoCloseable {
         : failure.at(Messages.capitalize(place));
   }
 
-  private static int choose(List<String> names, ExcelPart.Options options) {
+  private static int choose(Workbook workbook, ExcelPart.Options options) {
+    List<String> names = workbook.sheetNames();
     String all = " Its sheets are " + Messages.list(names) + ".";
     String name = options.sheetName();
     if (!name.isEmpty()) {
@@ -105,12 +106,14 @@ final class SheetRows implements AutoCloseable {
     if (index < 0) {
       throw invalidSheet("The dataset needs a 'sheetName' or a 'sheetIndex'." + all);
     }
-    if (index >= names.size()) {
-      throw invalidSheet(
-          "It has no sheet %d.%s Correct the dataset's 'sheetIndex', which counts from 0."
-              .formatted(index, all));
-    }
-    return index;
+    return IntStream.range(0, names.size())
+        .filter(each -> !options.skipsHidden() || !workbook.isHidden(each))
+        .skip(index)
+        .findFirst()
+        .orElseThrow(() ->
+            invalidSheet(
+                "It has no %ssheet %d.%s Correct the dataset's 'sheetIndex', which counts from 0."
+                    .formatted(options.skipsHidden() ? "visible " : "", index, all)));
   }
 
   private static MillraceException invalidSheet(String message) {

@@ -28,6 +28,8 @@ interface Workbook extends AutoCloseable {
 
   List<String> sheetNames();
 
+  boolean isHidden(int index);
+
   /** Empty for a sheet with no cells of its own, such as a chart. */
   Optional<Sheet> open(int index);
 

@@ -82,6 +82,11 @@ final class XlsWorkbook implements Workbook {
   }
 
   @Override
+  public boolean isHidden(int index) {
+    return sheets.get(index).isHidden() || sheets.get(index).isVeryHidden();
+  }
+
+  @Override
   public Optional<Sheet> open(int index) {
     try {
       DocumentInputStream stream = requireNonNull(root).createDocumentInputStream(STREAM);

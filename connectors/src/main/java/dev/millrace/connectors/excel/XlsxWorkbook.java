@@ -2,6 +2,7 @@ package dev.millrace.connectors.excel;
 
 import dev.millrace.spi.ScratchFile;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ final class XlsxWorkbook implements Workbook {
   private final Archive archive;
   private final List<String> names = new ArrayList<>();
   private final List<String> linkIds = new ArrayList<>();
+  private final BitSet hidden = new BitSet();
   private final Map<String, Link> links;
   private DateSystem dates = DateSystem.FROM_1900;
   private boolean awaitsCalculation;
@@ -62,6 +64,11 @@ final class XlsxWorkbook implements Workbook {
   }
 
   @Override
+  public boolean isHidden(int index) {
+    return hidden.get(index);
+  }
+
+  @Override
   public Optional<Sheet> open(int index) {
     Link link = links.get(linkIds.get(index));
     if (link == null || !link.role().equals("worksheet")) {
@@ -88,6 +95,8 @@ final class XlsxWorkbook implements Workbook {
         while (workbook.nextChild("sheet")) {
           CellText name = new CellText().set(workbook.attribute("name"));
           name.unescape(0);
+          hidden.set(
+              names.size(), List.of("hidden", "veryHidden").contains(workbook.attribute("state")));
           names.add(name.toString());
           linkIds.add(workbook.attribute("id"));
           workbook.skip();

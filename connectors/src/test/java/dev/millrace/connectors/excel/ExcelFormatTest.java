@@ -146,6 +146,19 @@ class ExcelFormatTest extends FormatContract {
   }
 
   @Test
+  void hiddenSheetsCountUnlessTheyAreSkipped() {
+    byte[] book =
+        new Xlsx()
+            .hiddenSheet("Lists", "hidden", Xlsx.grid(List.of(row("l"))))
+            .hiddenSheet("Macros", "veryHidden", Xlsx.grid(List.of(row("m"))))
+            .sheet("Data", Xlsx.grid(List.of(row("d"))))
+            .bytes();
+    assertThat(rows(read(book, "'sheetIndex': 0"))).containsExactly(row("l"));
+    assertThat(rows(read(book, "'sheetIndex': 0, 'millrace': {'skipHiddenSheets': true}")))
+        .containsExactly(row("d"));
+  }
+
+  @Test
   void sheetIsChosenByNameOrPlace() {
     byte[] book =
         new Xlsx()

@@ -18,6 +18,7 @@ final class Xlsx {
   private static final String STRICT = "http://purl.oclc.org/ooxml/%s/%s";
 
   private final Map<String, String> sheets = new LinkedHashMap<>();
+  private final Map<String, String> states = new LinkedHashMap<>();
   private List<String> formats = List.of();
   private String namespaces = TRANSITIONAL;
   private String properties = "";
@@ -44,6 +45,11 @@ final class Xlsx {
   Xlsx sheet(String name, String rows) {
     sheets.put(name, rows);
     return this;
+  }
+
+  Xlsx hiddenSheet(String name, String state, String rows) {
+    states.put(name, state);
+    return sheet(name, rows);
   }
 
   /** Styles 1 and up: each a format's code, or a built-in format's number after {@code id:}. */
@@ -76,7 +82,9 @@ final class Xlsx {
     sheets.forEach((name, rows) -> {
       String id = "s" + files.size();
       files.put("xl/" + id + ".xml", part("worksheet", "<sheetData>" + rows + "</sheetData>"));
-      listed.append("<sheet name='%s' xmlns:r='%s' r:id='%s'/>".formatted(name, roles, id));
+      listed.append(
+          "<sheet name='%s' state='%s' xmlns:r='%s' r:id='%s'/>"
+              .formatted(name, states.getOrDefault(name, "visible"), roles, id));
       links.append(link.formatted(id, "worksheet", id + ".xml"));
     });
     links.append(link.formatted("a", "styles", "/xl/looks.xml"));

@@ -182,6 +182,38 @@ class TestCommandTest {
   }
 
   @Test
+  void misspeltFolderIsNotAnEmptyOne() {
+    workspace.define(
+        "pipeline",
+        "Nightly",
+        """
+        {"activities": [{"name": "Clear", "type": "Delete", "typeProperties": {"dataset": {"referenceName": "Old"},
+          "storeSettings": {"type": "AzureBlobStorageReadSettings", "recursive": true}}}]}
+        """);
+    workspace.define(
+        "dataset",
+        "Old",
+        """
+        {"type": "Binary", "linkedServiceName": {"referenceName": "Lake"},
+         "typeProperties": {"location": {"type": "AzureBlobStorageLocation", "container": "in", "folderPath": "old"}}}
+        """);
+
+    Call call =
+        test(
+            """
+            {"name": "t", "given": [{"linkedService": "Lake", "file": "in/old/a.csv", "text": "a"}],
+             "expect": {"data": [{"linkedService": "Lake", "folder": "in/old", "files": []},
+                                 {"linkedService": "Lake", "folder": "in/odl", "files": []},
+                                 {"linkedService": "Lake", "folder": "in/rejects", "exists": false}]}}
+            """);
+
+    assertThat(call.status()).isEqualTo(1);
+    assertThat(call.out())
+        .contains("Folder 'in/odl' was there neither")
+        .doesNotContain("in/old", "in/rejects");
+  }
+
+  @Test
   void runTakesMocksWithLocalAlone() {
     Path mocks = workspace.env("{\"mocks\": {\"Nightly/Train\": {\"output\": {\"ok\": true}}}}");
     workspace.define(

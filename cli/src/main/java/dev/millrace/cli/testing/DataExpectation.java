@@ -20,7 +20,8 @@ final class DataExpectation {
     switch (kind) {
       case "file" -> data.allowing(place, data.whichOf("text", "exists"));
       case "folder" -> {
-        if (!data.allowing(place, "files").json().path("files").isArray()) {
+        data.allowing(place, data.whichOf("files", "exists"));
+        if (data.has("files") && !data.json().path("files").isArray()) {
           throw data.invalid("'files' must be a list of paths.");
         }
       }
@@ -40,11 +41,7 @@ final class DataExpectation {
     try {
       switch (kind) {
         case "file" -> compareFile(what, data, stores.text(wanted), differences);
-        case "folder" ->
-            differences.ofNames(
-                what,
-                wanted.path("files").valueStream().map(name -> Json.text(name)).toList(),
-                stores.files(wanted));
+        case "folder" -> compareFolder(what, wanted, stores, differences);
         default -> compareRows(what, wanted, stores.rows(wanted), differences);
       }
     } catch (MillraceException failure) {
@@ -61,6 +58,27 @@ final class DataExpectation {
       differences.add(what + " is not there.");
     } else {
       differences.ofText(what, data.text("text"), text.get());
+    }
+  }
+
+  private static void compareFolder(
+      String what, JsonNode wanted, Stores stores, Differences differences) {
+    if (wanted.has("exists")) {
+      differences.ofValue(
+          what + ", exists",
+          wanted.path("exists"),
+          Json.NODES.booleanNode(stores.hasFolder(wanted)));
+      return;
+    }
+    List<String> names = wanted.path("files").valueStream().map(name -> Json.text(name)).toList();
+    Optional<List<String>> found = stores.files(wanted);
+    if (found.isEmpty() && names.isEmpty()) {
+      differences.add(
+          what
+              + " was there neither before the run nor after it. Correct its name, or expect"
+              + " \"exists\": false.");
+    } else {
+      differences.ofNames(what, names, found.orElse(List.of()));
     }
   }
 

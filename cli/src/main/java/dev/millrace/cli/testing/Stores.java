@@ -32,9 +32,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -51,6 +53,9 @@ public final class Stores {
   private final Environment environment;
   private final Explorer explorer;
   private final Cancellation never = new Cancellation();
+
+  /** The expectations whose folders were there before the run. One may go with its last file. */
+  private final Set<JsonNode> foldersAtStart = new HashSet<>();
 
   public Stores(
       List<Connector> connectors, TaskRunner runner, Factory factory, Environment environment) {
@@ -89,6 +94,21 @@ public final class Stores {
       } catch (MillraceException failure) {
         throw failure.at("given[" + index + "]");
       }
+    }
+    test.expected()
+        .path("data")
+        .valueStream()
+        .filter(data -> data.has("folder"))
+        .forEach(this::noteIfThere);
+  }
+
+  private void noteIfThere(JsonNode wanted) {
+    try {
+      if (hasFolder(wanted)) {
+        foldersAtStart.add(wanted);
+      }
+    } catch (MillraceException _) {
+      // The comparison meets the same failure, and reports it among the other differences.
     }
   }
 
@@ -136,13 +156,24 @@ public final class Stores {
         .locate(service, Json.text(wanted, key), never);
   }
 
-  /** The paths of the files in a folder and below it, from that folder. */
-  List<String> files(JsonNode wanted) {
+  boolean hasFolder(JsonNode wanted) {
     try (StorageConnector.Place place = locate(wanted, "folder")) {
-      return place.store().find(place.path()).isEmpty()
-          ? List.of()
-          : filesBelow(place.store(), place.path()).toList();
+      return place.store().find(place.path()).isPresent();
     }
+  }
+
+  /**
+   * The paths of the files in a folder and below it, from that folder. Empty if it was there
+   * neither before the run nor after it, as when its name is misspelt.
+   */
+  Optional<List<String>> files(JsonNode wanted) {
+    try (StorageConnector.Place place = locate(wanted, "folder")) {
+      if (place.store().find(place.path()).isPresent()) {
+        return Optional.of(filesBelow(place.store(), place.path()).toList());
+      }
+    }
+    boolean isKnown = foldersAtStart.contains(wanted) || Json.text(wanted, "folder").isEmpty();
+    return isKnown ? Optional.of(List.of()) : Optional.empty();
   }
 
   private static Stream<String> filesBelow(FileStore store, String folder) {

@@ -23,6 +23,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -98,21 +99,26 @@ final class FtpConnection implements Connection {
 
   /** Servers answer alike for what is missing and what is closed, but list the closed folder. */
   @Override
-  public void confirmMissing(String path) throws IOException {
+  public void confirmMissing(String path, Map<String, Set<String>> subfolders) throws IOException {
     int slash = path.lastIndexOf('/');
     String parent = path.substring(0, Math.max(1, slash));
     String name = path.substring(slash + 1);
-    if (name.isEmpty()) {
+    Set<String> known = subfolders.get(parent);
+    // A name that was listed is looked up anew, since its folder may have been deleted since.
+    if (name.isEmpty() || (known != null && !known.contains(name))) {
       return;
     }
     if (!succeeded(client.changeWorkingDirectory(safe(parent)))) {
-      confirmMissing(parent);
+      confirmMissing(parent, subfolders);
       return;
     }
-    boolean isListed =
-        Stream.of(listAsText()).anyMatch(file -> file.isDirectory() && name.equals(file.getName()));
+    Set<String> listed =
+        Stream.of(listAsText()).filter(FTPFile::isDirectory).map(FTPFile::getName).collect(toSet());
+    if (FTPReply.isPositiveCompletion(client.getReplyCode())) {
+      subfolders.put(parent, listed);
+    }
     // Another activity may have made it just now.
-    if (isListed && !succeeded(client.changeWorkingDirectory(path))) {
+    if (listed.contains(name) && !succeeded(client.changeWorkingDirectory(path))) {
       throw new AccessDeniedException(null, null, client.getReplyString().strip());
     }
   }

@@ -10,7 +10,9 @@ import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One signed-in connection to a file server, for one thread at a time. Paths are the server's own,
@@ -52,8 +54,13 @@ public interface Connection extends AutoCloseable {
 
   Optional<Item> find(String path) throws IOException;
 
-  /** Fails if {@link #find} found nothing only because the user may not look there. */
-  default void confirmMissing(String path) throws IOException {}
+  /**
+   * Fails if {@link #find} found nothing only because the user may not look there.
+   *
+   * @param subfolders the names in each folder that earlier calls have listed, which this adds to
+   */
+  default void confirmMissing(String path, Map<String, Set<String>> subfolders)
+      throws IOException {}
 
   /** Whether a folder that {@link #find} did not show as a link is one all the same. */
   default boolean hidesLink(String path) throws IOException {

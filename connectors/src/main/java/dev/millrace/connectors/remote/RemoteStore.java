@@ -13,8 +13,10 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
 
 /** The files of an SFTP or FTP server, below its top or the user's home. */
@@ -24,6 +26,9 @@ final class RemoteStore implements FileStore {
   private final Server server;
   private final boolean startsAtTop;
   private final boolean renames;
+
+  /** Kept here, for one activity, since a connection outlives that in its pool. */
+  private final Map<String, Set<String>> subfolders = new ConcurrentHashMap<>();
 
   RemoteStore(Server server, boolean startsAtTop, boolean renames) {
     this.server = server;
@@ -39,7 +44,7 @@ final class RemoteStore implements FileStore {
         connection -> {
           Optional<FileEntry> found = find(connection, path);
           if (found.isEmpty()) {
-            connection.confirmMissing(locate(connection, path));
+            connection.confirmMissing(locate(connection, path), subfolders);
           }
           return found;
         });

@@ -75,6 +75,18 @@ class FtpStoreTest {
     }
 
     @Test
+    void folderIsListedOnceForAllThatIsMissingInIt() throws IOException {
+      put("box/closed/a.txt", "a");
+      server.closeFolder("/box/closed");
+      FileStore store = store();
+      for (String path : List.of("box/a", "box/b", "box/gone/a", "box/gone/b")) {
+        assertThat(store.find(path)).isEmpty();
+      }
+      assertThat(Collections.frequency(server.commands(), "LIST")).isOne();
+      assertThatThrownBy(() -> store.find("box/closed")).hasMessageContaining("permission denied");
+    }
+
+    @Test
     void fullServerIsSharedAndNotAskedAgainAndAgain() throws IOException {
       server.limitSessions(1);
       assertReadersTakeTurns(store());

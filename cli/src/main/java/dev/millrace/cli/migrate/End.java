@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.millrace.runtime.Connectors;
-import dev.millrace.runtime.query.SqlText;
 import dev.millrace.spi.Json;
 import dev.millrace.spi.Messages;
 import dev.millrace.spi.connector.SqlConnector;
@@ -46,19 +45,6 @@ final class End {
 
   private static final Pattern UNFIT_FOR_A_FILE = Pattern.compile("[\\p{Cc}/\\\\:*?\"<>|%.^]");
   private static final Pattern ESCAPED = Pattern.compile("%([0-7][0-9A-F])");
-
-  /** Each table that inherits from another, at any remove, both named as an {@link Item} is. */
-  private static final String HEIRS =
-      """
-      WITH RECURSIVE line AS (
-        SELECT inhparent, inhrelid FROM pg_inherits JOIN pg_class c ON c.oid = inhparent WHERE c.relkind = 'r'
-        UNION SELECT line.inhparent, i.inhrelid FROM line JOIN pg_inherits i ON i.inhparent = line.inhrelid),
-      named AS (
-        SELECT c.oid, concat_ws('.', nullif(n.nspname, 'public'), c.relname) AS name
-        FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace)
-      SELECT p.name AS parent, h.name AS heir
-      FROM line JOIN named p ON p.oid = inhparent JOIN named h ON h.oid = inhrelid ORDER BY 1, 2\
-      """;
 
   final Address address;
   private final Connectors connectors;
@@ -102,14 +88,8 @@ final class End {
   /** Its tables, without views, or its files of the one format. */
   List<Item> items() {
     if (isDatabase()) {
-      String usual = address.scheme.defaultSchema();
       return sql().baseTables(address.linkedService(), cancellation).stream()
-          .map(name ->
-              new Item(
-                  usual.isEmpty() || usual.equals(name.schema()) ? "" : name.schema(),
-                  name.table(),
-                  "",
-                  usual.isEmpty() ? "" : name.schema()))
+          .map(this::itemOf)
           .sorted(Comparator.comparing(Item::toString))
           .toList();
     }
@@ -122,30 +102,22 @@ final class End {
 
   /** Fails if one of these tables gives the rows of another along with its own. */
   void refuseOverlap(List<Item> items) {
-    if (items.size() < 2 || !address.scheme.hasInheritance()) {
+    if (items.size() < 2 || !isDatabase()) {
       return;
     }
     Set<String> names = items.stream().map(Item::toString).collect(toSet());
-    SqlText.Listener listener =
-        new SqlText.Listener() {
-          @Override
-          public void columns(List<String> unused) {}
-
-          @Override
-          public void row(ObjectNode row) {
-            String parent = Json.text(row, "parent");
-            String heir = Json.text(row, "heir");
-            if (names.contains(parent) && names.contains(heir)) {
-              throw Migration.invalid(
-                  ("Table '%1$s' inherits from '%2$s', so its rows would be copied twice. --exclude"
-                       + " '%1$s' to have them in '%2$s', with only that table's columns. Or"
-                       + " --exclude '%2$s', and copy its own rows with --query 'SELECT * FROM ONLY"
-                       + " ...' --into TABLE.")
-                      .formatted(heir, parent));
-            }
-          }
-        };
-    SqlText.run(List.of(sql()), address.linkedService(), HEIRS, cancellation, listener);
+    for (SqlConnector.Heir heir : sql().heirs(address.linkedService(), cancellation)) {
+      String parent = itemOf(heir.parent()).toString();
+      String child = itemOf(heir.table()).toString();
+      if (names.contains(parent) && names.contains(child)) {
+        throw Migration.invalid(
+            ("Table '%1$s' inherits from '%2$s', so its rows would be copied twice. --exclude"
+                    + " '%1$s' to have them in '%2$s', with only that table's columns. Or"
+                    + " --exclude '%2$s', and copy its own rows with --query 'SELECT * FROM ONLY"
+                    + " ...' --into TABLE.")
+                .formatted(child, parent));
+      }
+    }
   }
 
   /** Where a table of this name is, or would be put. */
@@ -305,6 +277,15 @@ final class End {
               + ". Choose one with --format.");
     }
     return FileKind.named(endings.isEmpty() ? "parquet" : endings.getFirst());
+  }
+
+  private Item itemOf(SqlConnector.Listed name) {
+    String usual = address.scheme.defaultSchema();
+    return new Item(
+        usual.isEmpty() || usual.equals(name.schema()) ? "" : name.schema(),
+        name.table(),
+        "",
+        usual.isEmpty() ? "" : name.schema());
   }
 
   private Item itemIn(String file) {

@@ -54,11 +54,6 @@ record Scheme(String linkedService, String place, String family, String user) {
     return family.equals("MySql") ? "database" : user;
   }
 
-  /** Whether a table's rows can include those of other tables that are not its partitions. */
-  boolean hasInheritance() {
-    return equals(POSTGRES);
-  }
-
   String queryKey() {
     return equals(SQL_SERVER)
         ? "sqlReaderQuery"

@@ -238,6 +238,14 @@ public final class DatabaseConnector implements SqlConnector, SpreadConnector {
             (database, connection) -> database.dialect().baseTables(connection)));
   }
 
+  @Override
+  public List<Heir> heirs(LinkedService linkedService, Cancellation cancellation) {
+    return ask(
+        linkedService,
+        cancellation,
+        (database, connection) -> database.dialect().heirs(connection));
+  }
+
   private static List<Listed> listed(List<TableName> names) {
     return names.stream().map(name -> new Listed(name.schema(), name.table())).toList();
   }

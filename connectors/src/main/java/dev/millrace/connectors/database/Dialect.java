@@ -3,6 +3,7 @@ package dev.millrace.connectors.database;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.spi.MillraceException;
+import dev.millrace.spi.connector.SqlConnector.Heir;
 import dev.millrace.spi.connector.SqlConnector.Results;
 import dev.millrace.spi.connector.Target;
 import dev.millrace.spi.data.Column;
@@ -90,6 +91,11 @@ public interface Dialect {
       }
     }
     return List.copyOf(tables);
+  }
+
+  /** As {@link SqlConnector#heirs}. */
+  default List<Heir> heirs(Connection connection) throws SQLException {
+    return List.of();
   }
 
   /** Another table whose foreign key deletes or changes its rows when this one's are deleted. */

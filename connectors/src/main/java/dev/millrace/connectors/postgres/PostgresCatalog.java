@@ -4,6 +4,8 @@ import dev.millrace.connectors.database.Table;
 import dev.millrace.connectors.database.TableName;
 import dev.millrace.connectors.database.UniqueKey;
 import dev.millrace.connectors.database.jdbc.JdbcQueries;
+import dev.millrace.spi.connector.SqlConnector.Heir;
+import dev.millrace.spi.connector.SqlConnector.Listed;
 import dev.millrace.spi.data.Column;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -60,6 +62,17 @@ final class PostgresCatalog {
       FROM pg_catalog.pg_index i JOIN pg_catalog.pg_class c ON c.oid = i.indexrelid
       WHERE i.indrelid = CAST(? AS regclass) AND i.indisunique AND i.indisready
       ORDER BY i.indisprimary DESC, c.relname\
+      """;
+
+  private static final String HEIRS =
+      """
+      WITH RECURSIVE line AS (
+        SELECT inhparent, inhrelid FROM pg_catalog.pg_inherits JOIN pg_catalog.pg_class c ON c.oid = inhparent WHERE c.relkind = 'r'
+        UNION SELECT line.inhparent, i.inhrelid FROM line JOIN pg_catalog.pg_inherits i ON i.inhparent = line.inhrelid),
+      named AS (
+        SELECT c.oid, n.nspname, c.relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace)
+      SELECT p.nspname, p.relname, h.nspname, h.relname
+      FROM line JOIN named p ON p.oid = inhparent JOIN named h ON h.oid = inhrelid ORDER BY 1, 2, 3, 4\
       """;
 
   /** A foreign key may be to a partition, and each partition repeats those of its table. */
@@ -127,6 +140,16 @@ final class PostgresCatalog {
       }
     }
     return tables;
+  }
+
+  static List<Heir> heirs(Connection connection) throws SQLException {
+    return JdbcQueries.list(
+        connection,
+        HEIRS,
+        row ->
+            new Heir(
+                new Listed(row.getString(1), row.getString(2)),
+                new Listed(row.getString(3), row.getString(4))));
   }
 
   /** The table with exactly this name. */

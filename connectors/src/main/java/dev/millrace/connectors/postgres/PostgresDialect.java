@@ -18,6 +18,7 @@ import dev.millrace.connectors.database.Upsert;
 import dev.millrace.connectors.database.UserSql;
 import dev.millrace.connectors.tsql.TSqlSession;
 import dev.millrace.spi.MillraceException;
+import dev.millrace.spi.connector.SqlConnector.Heir;
 import dev.millrace.spi.connector.Target;
 import dev.millrace.spi.entra.EntraTokens;
 import dev.millrace.spi.setting.Declaration;
@@ -103,6 +104,11 @@ public final class PostgresDialect implements Dialect {
   public List<TableName> baseTables(Connection connection) throws SQLException {
     return PostgresCatalog.tables(
         connection, " AND c.relkind IN ('r', 'p') AND NOT c.relispartition");
+  }
+
+  @Override
+  public List<Heir> heirs(Connection connection) throws SQLException {
+    return PostgresCatalog.heirs(connection);
   }
 
   @Override

@@ -92,6 +92,14 @@ public interface SqlConnector extends Connector {
   /** As {@link #tables}, without views or whatever else only repeats the rows of a table. */
   List<Listed> baseTables(LinkedService linkedService, Cancellation cancellation);
 
+  /** A table whose rows are also read as those of another, of which it is no partition. */
+  record Heir(Listed parent, Listed table) {}
+
+  /** At any remove. */
+  default List<Heir> heirs(LinkedService linkedService, Cancellation cancellation) {
+    return List.of();
+  }
+
   /** A table or a view as it is now. */
   record Described(String name, List<Column> columns, List<String> primaryKey) {}
 

@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import dev.millrace.cli.migrate.Remarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -220,7 +221,7 @@ final class CopyCommand implements Callable<Integer> {
     int status = session.finish(runId, terminal, options.json);
     PipelineRun run = session.engine().await(runId);
     terminal.out().flush();
-    LastCopy.remarks(run, session.engine().store().queries()).forEach(terminal::note);
+    Remarks.on(run, session.engine().store().queries()).forEach(terminal::note);
     return status;
   }
 

@@ -89,9 +89,10 @@ final class VerifyCommand implements Callable<Integer> {
       json.putArray("examples").addAll(result.examples());
       return json;
     } catch (RuntimeException | OutOfMemoryError failure) {
-      String message = String.valueOf(ends.masked(Failures.explain(failure)).getMessage());
+      MillraceException shown = ends.masked(Failures.explain(failure));
+      String advice = GivenSettings.adviceOn(shown.code(), shown.getMessage());
       return json.put("status", "Failed")
-          .put("message", (message + " " + GivenSettings.adviceOn(message)).strip());
+          .put("message", (shown.getMessage() + " " + advice).strip());
     }
   }
 

@@ -86,6 +86,17 @@ class CopyCommandTest {
   }
 
   @Test
+  void adviceFollowsTheKindOfFailureAndNotItsWords() {
+    Path spaced = workspace.write("spaced.csv", "a b\n1\n");
+    Path ragged = workspace.write("in the mapping.csv", RAGGED);
+
+    assertThat(workspace.call("copy", spaced, root.resolve("a.avro")).err())
+        .contains("--into renames");
+    assertThat(workspace.call("copy", ragged, root.resolve("b.json")).err())
+        .doesNotContain("--into renames");
+  }
+
+  @Test
   void columnThatOnlyALaterFileHasIsNotPassedOver() {
     workspace.write("in/1.csv", "a\n1\n");
     workspace.write("in/2.csv", "a,b\n2,x\n");

@@ -1,6 +1,7 @@
 package dev.millrace.cli.migrate;
 
 import dev.millrace.definition.expression.Expressions;
+import dev.millrace.engine.run.ActivityRun;
 import dev.millrace.spi.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,6 +79,11 @@ public final class CopyFactory {
     }
     define(folder, "pipeline", pipeline, pipeline(pairs));
     Files.writeString(folder.resolve(ENV_FILE), environment.toPrettyString() + "\n");
+  }
+
+  /** The entry of a run's parameters that one of its Copy activities worked on. */
+  static JsonNode tableOf(ActivityRun copy, JsonNode parameters) {
+    return parameters.path("tables").path(Integer.parseInt(copy.scope().replaceAll("\\D", "")));
   }
 
   private static ObjectNode dataset(End end) {

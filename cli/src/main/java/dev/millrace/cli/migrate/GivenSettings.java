@@ -45,20 +45,27 @@ public record GivenSettings(Map<String, String> all) {
   private static final Pattern OF_LINKED_SERVICE =
       Pattern.compile("set the linked service's '(\\w+)'");
 
-  /** How to give the settings that a Copy's failure speaks of; empty if it names none. */
-  public static String adviceOn(String failure) {
+  /** The way out of a Copy's failure in this command's words; empty if it needs no others. */
+  public static String adviceOn(String code, String message) {
+    return switch (code) {
+      case "ComputedColumn" ->
+          "With this command, copy the table's other columns with --query"
+              + " 'SELECT ...' --into TABLE.";
+      case "AvroInvalidName",
+          "DuplicateColumnName",
+          "NameTooLong",
+          "UnnamedColumn",
+          "UserErrorInvalidColumnMappingDuplicateColumn" ->
+          "With this command, copy the table alone: --into renames it, and"
+              + " --query 'SELECT ... AS ...' a database's columns.";
+      default -> optionsFor(message);
+    };
+  }
+
+  /** One code serves many settings, so only the message says which of them it asks for. */
+  private static String optionsFor(String failure) {
     if (failure.contains("'upsertSettings.keys'")) {
       return "With this command, that is --key COLUMN,COLUMN.";
-    }
-    if (failure.contains("Leave it out of the mapping")) {
-      return "With this command, copy the table's other columns with --query"
-          + " 'SELECT ...' --into TABLE.";
-    }
-    if (failure.contains("or the mapping")
-        || failure.contains("in the mapping")
-        || failure.contains("Add a mapping")) {
-      return "With this command, copy the table alone: --into renames it, and"
-          + " --query 'SELECT ... AS ...' a database's columns.";
     }
     Matcher ofService = OF_LINKED_SERVICE.matcher(failure);
     if (ofService.find()) {

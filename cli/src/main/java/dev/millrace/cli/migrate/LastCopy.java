@@ -12,10 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
 /** What an earlier call of the same copy set out to do. Either end may have changed since. */
@@ -62,35 +60,9 @@ public final class LastCopy {
         view -> {
           ActivityRun attempt = view.run();
           if (attempt.type().equals("Copy") && attempt.status() == ActivityStatus.FAILED) {
-            found.add(Json.text(targetOf(attempt, run), "fileName"));
+            found.add(Json.text(CopyFactory.tableOf(attempt, run.parameters()).path("to"), "fileName"));
           }
         });
     return found.stream().filter(files::contains).toList();
-  }
-
-  /** What the run's own report leaves out: rows that were merged, and the ways out of failures. */
-  public static Set<String> remarks(PipelineRun run, RunQueries queries) {
-    Set<String> remarks = new LinkedHashSet<>();
-    queries.forEachActivityRun(
-        run,
-        view -> {
-          ActivityRun attempt = view.run();
-          remarks.add(GivenSettings.adviceOn(attempt.shown().error().message()));
-          long repeated = attempt.shown().output().path("rowsWithRepeatedKey").asLong(0);
-          if (repeated > 0) {
-            remarks.add(
-                ("Table '%s' lacks %d of the source's rows, since only the last row of each key is"
-                     + " kept. Check --key, and whether the target's collation ignores letter case"
-                     + " or trailing spaces.")
-                    .formatted(Json.text(targetOf(attempt, run), "table"), repeated));
-          }
-        });
-    remarks.remove("");
-    return remarks;
-  }
-
-  private static JsonNode targetOf(ActivityRun copy, PipelineRun run) {
-    int iteration = Integer.parseInt(copy.scope().replaceAll("\\D", ""));
-    return run.parameters().path("tables").path(iteration).path("to");
   }
 }

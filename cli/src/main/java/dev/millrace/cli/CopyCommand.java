@@ -1,6 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.cli.migrate.Remarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,12 +8,14 @@ import dev.millrace.cli.migrate.CopyFactory;
 import dev.millrace.cli.migrate.CopyFactory.IfExists;
 import dev.millrace.cli.migrate.LastCopy;
 import dev.millrace.cli.migrate.Migration;
+import dev.millrace.cli.migrate.Remarks;
 import dev.millrace.definition.Entity;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.run.PipelineRun;
 import dev.millrace.engine.run.RunSpec;
 import dev.millrace.engine.run.RunStatus;
 import dev.millrace.engine.store.Home;
+import dev.millrace.engine.store.Runs;
 import dev.millrace.runtime.Connectors;
 import dev.millrace.spi.Json;
 import dev.millrace.spi.Messages;
@@ -23,7 +24,9 @@ import dev.millrace.spi.task.Cancellation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -48,6 +51,9 @@ import tools.jackson.databind.node.ObjectNode;
       "Passwords are read from MILLRACE_FROM_PASSWORD and MILLRACE_TO_PASSWORD."
     })
 final class CopyCommand implements Callable<Integer> {
+  private static final String PREFIX = "Copy-";
+  private static final int RECENT_RUNS = 1000;
+
   private final Terminal terminal;
 
   @Mixin private Choice choice = new Choice();
@@ -144,7 +150,7 @@ final class CopyCommand implements Callable<Integer> {
       throws IOException, InterruptedException {
     String identity = choice.identity(ends.from(), ends.to()) + loading().ifExists() + watermark;
     String pipeline =
-        "Copy-" + UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString().substring(0, 13);
+        PREFIX + UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString().substring(0, 13);
     Home home = options.home(terminal).prepare();
     Path folder = home.folder().resolve("copies").resolve(pipeline);
     Terminal knowing = ends.around(terminal);
@@ -152,22 +158,35 @@ final class CopyCommand implements Callable<Integer> {
       Engine engine = session.engine();
       PipelineRun last =
           engine.store().runs().list(pipeline, null, 1).stream().findFirst().orElse(null);
-      LastCopy earlier = new LastCopy(folder, migration);
+      LastCopy earlier =
+          new LastCopy(folder, migration, engine.store().runs(), engine.store().queries());
       Supplier<OpenFactory> written =
           () ->
               OpenFactory.load(
                   folder, null, false, folder.resolve(CopyFactory.ENV_FILE), home, knowing);
-      String goingOn = last == null ? null : goOn(last, earlier, written, session);
+      List<String> gone =
+          last != null && keepsWorkOf(last, earlier) ? earlier.goneFromSource(last) : List.of();
+      // A rerun has the same tables, so it would fail on those for ever.
+      String goingOn =
+          last == null || !gone.isEmpty() ? null : goOn(last, earlier, written, session);
       if (goingOn != null && !session.succeeds(goingOn)) {
         return finish(goingOn, session);
       }
       List<Migration.Pair> pairs = migration.pairs(terminal::note);
       List<Migration.Pair> remaining = goingOn == null ? pairs : earlier.lacking(pairs);
+      if (last != null && !gone.isEmpty()) {
+        noteKeeping(last);
+        terminal.note("Not copied, and no longer in the source: " + Messages.list(gone) + ".");
+        remaining = earlier.undone(last, pairs);
+      }
       if (goingOn != null && remaining.isEmpty()) {
         return finish(goingOn, session);
       }
       if (loading().ifExists() == IfExists.FAIL) {
         refuseToOverwrite(migration.occupied(remaining));
+      }
+      if (loading().ifExists() == IfExists.APPEND && !restarts) {
+        refuseToAppendAgain(remaining, migration, folder, pipeline, engine);
       }
       terminal.note(
           "Copying %s%s."
@@ -200,21 +219,64 @@ final class CopyCommand implements Callable<Integer> {
           "Going on with the copy of " + Units.time(last.start()) + ", which was interrupted.");
       return last.id();
     }
-    if (last.status() == RunStatus.SUCCEEDED
-        || restarts
-        || !watermark.isEmpty()
-        || !earlier.isRemembered()) {
+    if (!keepsWorkOf(last, earlier)) {
       return null;
     }
     Engine engine = session.engine();
     if (loading().ifExists() == IfExists.FAIL) {
-      refuseToOverwrite(earlier.filesInTheWay(last, engine.store().queries()));
+      refuseToOverwrite(earlier.filesInTheWay(last));
     }
+    noteKeeping(last);
+    return engine.rerun(last, written.get().factory(), new RunSpec.Recovery(last.id(), ""));
+  }
+
+  private boolean keepsWorkOf(PipelineRun last, LastCopy earlier) {
+    return last.status().isTerminal()
+        && last.status() != RunStatus.SUCCEEDED
+        && !restarts
+        && watermark.isEmpty()
+        && earlier.isRemembered();
+  }
+
+  private void noteKeeping(PipelineRun last) {
     terminal.note(
         "Keeping the tables that the copy of "
             + Units.time(last.start())
             + " finished. --restart starts afresh.");
-    return engine.rerun(last, written.get().factory(), new RunSpec.Recovery(last.id(), ""));
+  }
+
+  /**
+   * Nothing tells whether two addresses are one server. So any other copy that has stopped halfway
+   * since this one last ran may be this one, spelt differently.
+   */
+  private static void refuseToAppendAgain(
+      List<Migration.Pair> pairs,
+      Migration migration,
+      Path folder,
+      String pipeline,
+      Engine engine) {
+    Runs runs = engine.store().runs();
+    Set<String> seen = new HashSet<>();
+    for (PipelineRun run : runs.list("", null, RECENT_RUNS)) {
+      String name = run.pipelineName();
+      if (name.equals(pipeline)) {
+        return;
+      }
+      boolean hasStopped =
+          run.status().isTerminal() ? run.status() != RunStatus.SUCCEEDED : runs.isInterrupted(run);
+      if (!name.matches(PREFIX + "[-0-9a-f]+") || !seen.add(name) || !hasStopped) {
+        continue;
+      }
+      List<String> filled =
+          new LastCopy(folder.resolveSibling(name), migration, runs, engine.store().queries())
+              .filledBy(run, pairs);
+      if (!filled.isEmpty()) {
+        throw MillraceException.user(
+            "TargetNotEmpty",
+            "Nothing was appended, since %s could get the same rows twice: the copy of %s, with other addresses or options, finished tables of those names before it stopped. Repeat that command as it was, leave them out with --exclude, or append all the same with --restart."
+                .formatted(Messages.list(filled), Units.time(run.start())));
+      }
+    }
   }
 
   private int finish(String runId, Session session) throws InterruptedException {

@@ -1,13 +1,13 @@
 package dev.millrace.cli;
 
-import java.util.List;
-import org.apache.poi.hssf.usermodel.HSSFSheet;
-import org.apache.poi.hssf.usermodel.HSSFWorkbook;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import org.apache.poi.hssf.usermodel.HSSFSheet;
+import org.apache.poi.hssf.usermodel.HSSFWorkbook;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,6 +40,21 @@ class CopyCommandTest {
     workspace.call("copy", in, out, "--format", "json").succeeded();
 
     assertThat(workspace.call("verify", in, out).succeeded().out()).contains("3 of 3");
+  }
+
+  @Test
+  void goingOnAfterAFailureLeavesOutWhatHasLeftTheSource() throws IOException {
+    Path in = root.resolve("in");
+    Path out = root.resolve("out");
+    workspace.write("in/good.csv", "n\n1\n");
+    Path bad = workspace.write("in/bad.csv", RAGGED);
+    assertThat(workspace.call("copy", in, out, "--format", "json").status()).isEqualTo(1);
+    Files.delete(bad);
+
+    assertThat(workspace.call("copy", in, out, "--format", "json").succeeded().err())
+        .contains("no longer in the source: 'bad.csv'");
+
+    workspace.call("verify", in, out).succeeded();
   }
 
   @Test

@@ -288,6 +288,27 @@ class MigrationTest {
   }
 
   @Test
+  void appendThatFailedAddsNoTableTwice() throws SQLException {
+    inSource(
+        "CREATE TABLE good (n int); INSERT INTO good VALUES (1); CREATE TABLE bad (n int); INSERT"
+            + " INTO bad VALUES (70000); CREATE TABLE dropped AS SELECT * FROM bad");
+    inTarget(
+        "CREATE TABLE bad (n smallint); INSERT INTO bad VALUES (5); CREATE TABLE dropped (n"
+            + " smallint); SELECT 1");
+    assertThat(workspace.call("copy", from, to, "--if-exists", "append").status()).isEqualTo(1);
+    inTarget("ALTER TABLE bad ALTER n TYPE int; SELECT 1");
+    inSource("DROP TABLE dropped; INSERT INTO good VALUES (2)");
+
+    String respelt = to.replace("127.0.0.1", "localhost");
+    assertThat(workspace.call("copy", from, respelt, "--if-exists", "append").err())
+        .contains("since 'good' could get the same rows twice");
+    workspace.call("copy", from, to, "--if-exists", "append").succeeded();
+
+    assertThat(inTarget("SELECT (SELECT count(*) FROM good) || ' ' || (SELECT sum(n) FROM bad)"))
+        .isEqualTo("1 70005");
+  }
+
+  @Test
   void cultureIsHonouredByCopyAndVerify() throws SQLException {
     Path file = workspace.write("sales.csv", "day,total\n01.02.2024,\"1,5\"\n");
     inTarget("CREATE TABLE sales (day date, total numeric); SELECT 1");

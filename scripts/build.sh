@@ -42,15 +42,20 @@ fi
 mkdir "$build/first" && mv "$build"/lib/{millrace,sqlite}-*.jar "$build/first" || exit
 
 echo "Preparing for quick starts..."
-"$jdk/bin/java" "${options[@]}" dev.millrace.cli.Warmup unpack "$build" >>"$log" 2>&1 || {
+"$jdk/bin/java" "${options[@]}" dev.millrace.cli.warmup.Warmup unpack "$build" >>"$log" 2>&1 || {
   echo "That failed. See $log"
   exit 1
 }
-"$jdk/bin/java" "${options[@]}" -XX:-AOTRecordTraining "-XX:AOTCacheOutput=$build/millrace.aot" \
-  dev.millrace.cli.Warmup train "$work" "$root/examples" >>"$log" 2>&1 || {
-  rm -f "$build/millrace.aot"
-  echo "That failed, so Millrace will start more slowly. See $log"
+# Makes one layer of the cache, with these options for the JVM.
+record() {
+  "$jdk/bin/java" "${options[@]}" "${@:2}" dev.millrace.cli.warmup.Warmup "$1" "$work" "$root/examples" >>"$log" 2>&1 || {
+    rm -f "$build/$1.jsa"
+    echo "That failed, so Millrace will start more slowly. See $log"
+    return 1
+  }
 }
+record lower -XX:-AOTRecordTraining "-XX:AOTCacheOutput=$build/lower.jsa" &&
+  record upper -XX:TieredStopAtLevel=1 "-XX:SharedArchiveFile=$build/lower.jsa" "-XX:ArchiveClassesAtExit=$build/upper.jsa"
 rm -rf "$work"
 touch "$build/ready"
 

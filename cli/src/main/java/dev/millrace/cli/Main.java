@@ -44,14 +44,21 @@ public final class Main {
 
   public static void main(String[] arguments) {
     prepareProcess(arguments.length > 0 ? arguments[0] : "");
-    Interruption.exit(execute(Terminal.ofProcess(), arguments));
+    exit(execute(Terminal.ofProcess(), arguments));
   }
 
-  static void prepareProcess(String command) {
+  /** The main thread's last call. */
+  public static void exit(int status) {
+    Interruption.exit(status);
+  }
+
+  /** The main thread's first call. */
+  public static void prepareProcess(String command) {
     // picocli would otherwise look by reflection for types that no option has.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
     HttpUrls.useBuiltInHandler();
+    WeekRules.tellCalendar();
     if (command.startsWith("run")) {
       Thread.ofPlatform().name("preload").daemon().start(RunStore::preload);
     }

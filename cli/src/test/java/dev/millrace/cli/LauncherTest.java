@@ -40,9 +40,14 @@ class LauncherTest {
     assertThat(Json.text(first.json(), "status")).isEqualTo("Succeeded");
     assertThat(scratch.resolve(".millrace/local/Lake/destination/Product.csv")).exists();
 
-    // This mode fails if the cache is missing or does not fit.
-    Call second = shell("MILLRACE_JAVA_OPTS=-XX:AOTMode=on \"$1\" --help", link);
+    assertThat(clone.resolve(".build/log")).content().doesNotContain("A practice failed");
+
+    Call second = shell("MILLRACE_JAVA_OPTS=-Xlog:class+load:file=loaded \"$1\" --help", link);
     assertThat(second.err()).isEmpty();
+    assertThat(scratch.resolve("loaded"))
+        .content()
+        .contains("dev.millrace.cli.RunCommand source: shared objects file\n")
+        .contains("dev.millrace.cli.ServeCommand source: shared objects file (top)");
 
     // The same length and time, so that only the contents tell.
     Path source = clone.resolve("cli/src/main/java/dev/millrace/cli/Main.java");

@@ -1,4 +1,4 @@
-package dev.millrace.cli;
+package dev.millrace.cli.warmup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,7 +12,7 @@ import java.net.Socket;
 
 /**
  * Plays PostgreSQL on loopback as far as the password, and then hangs up. Signing in loads much of
- * the JDK, which {@link Warmup} can record only by seeing it happen.
+ * the JDK, which the JVM can record only by seeing it happen.
  */
 final class PracticeSignIn {
   private static final int PATIENCE_MILLISECONDS = 120_000;

@@ -1,4 +1,4 @@
-package dev.millrace.cli;
+package dev.millrace.cli.warmup;
 
 import java.io.IOException;
 import java.lang.classfile.ClassFile;

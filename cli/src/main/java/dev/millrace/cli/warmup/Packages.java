@@ -1,0 +1,67 @@
+package dev.millrace.cli.warmup;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReader;
+import java.lang.module.ModuleReference;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** Loads the classes that no {@link Practice} reaches, for want of a server or a sample. */
+final class Packages {
+  /** A copy to or from PostgreSQL. */
+  static final String EVERYDAY =
+      """
+      dev/millrace/connectors/postgres/.*
+      org/postgresql/((copy|core|hostchooser|jdbc|shaded|util)/.*|[^/]*)
+      """;
+
+  /** Millrace itself, TLS, and the libraries of the other databases, stores and formats. */
+  static final String OCCASIONAL =
+      """
+      dev/millrace/.*
+      org/postgresql/(geometric|ssl)/.*
+      (javax/net|sun/net/www|jdk/internal/net/http)/.*
+      sun/security/(ec|provider|rsa|ssl|util|validator|x509)/.*
+      com/sun/crypto/provider/.*
+      com/microsoft/sqlserver/jdbc/[^/]*
+      org/mariadb/jdbc/.*
+      com/hierynomus/.*
+      net/engio/.*
+      org/apache/commons/net/(ftp|io)/.*
+      org/apache/commons/compress/(archivers/(tar|zip)|compressors/bzip2)/.*
+      """;
+
+  private Packages() {}
+
+  /**
+   * @param lines patterns of the classes' paths
+   */
+  static void load(String lines) throws IOException {
+    Pattern wanted = Pattern.compile("(" + lines.strip().replace('\n', '|') + ")\\.class");
+    for (String file : System.getProperty("java.class.path", "").split(File.pathSeparator, -1)) {
+      try (ZipFile jar = new ZipFile(file)) {
+        load(jar.stream().map(ZipEntry::getName), wanted);
+      }
+    }
+    for (ModuleReference module : ModuleFinder.ofSystem().findAll()) {
+      try (ModuleReader reader = module.open()) {
+        load(reader.list(), wanted);
+      }
+    }
+  }
+
+  private static void load(Stream<String> paths, Pattern wanted) {
+    for (String path : paths.filter(wanted.asMatchPredicate()).toList()) {
+      try {
+        String name = path.replaceFirst("\\.class$", "").replace('/', '.');
+        Class.forName(name, false, Packages.class.getClassLoader());
+      } catch (ClassNotFoundException | NoClassDefFoundError _) {
+        // It needs an optional library, so nothing here uses it.
+      }
+    }
+  }
+}

@@ -12,18 +12,11 @@ import java.util.zip.ZipFile;
 
 /** Loads the classes that no {@link Practice} reaches, for want of a server or a sample. */
 final class Packages {
-  /** A copy to or from PostgreSQL. */
-  static final String EVERYDAY =
-      """
-      dev/millrace/connectors/postgres/.*
-      org/postgresql/((copy|core|hostchooser|jdbc|shaded|util)/.*|[^/]*)
-      """;
-
-  /** Millrace itself, TLS, and the libraries of the other databases, stores and formats. */
-  static final String OCCASIONAL =
+  /** Millrace itself, TLS, and the libraries of the databases, stores and formats. */
+  private static final String PATHS =
       """
       dev/millrace/.*
-      org/postgresql/(geometric|ssl)/.*
+      org/postgresql/.*
       (javax/net|sun/net/www|jdk/internal/net/http)/.*
       sun/security/(ec|provider|rsa|ssl|util|validator|x509)/.*
       com/sun/crypto/provider/.*
@@ -37,11 +30,8 @@ final class Packages {
 
   private Packages() {}
 
-  /**
-   * @param lines patterns of the classes' paths
-   */
-  static void load(String lines) throws IOException {
-    Pattern wanted = Pattern.compile("(" + lines.strip().replace('\n', '|') + ")\\.class");
+  static void load() throws IOException {
+    Pattern wanted = Pattern.compile("(" + PATHS.strip().replace('\n', '|') + ")\\.class");
     for (String file : System.getProperty("java.class.path", "").split(File.pathSeparator, -1)) {
       try (ZipFile jar = new ZipFile(file)) {
         load(jar.stream().map(ZipEntry::getName), wanted);

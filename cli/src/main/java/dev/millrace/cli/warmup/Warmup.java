@@ -31,10 +31,9 @@ public final class Warmup {
       Practice practice = new Practice(folder.resolve(arguments[0]), Path.of(arguments[2]));
       if (arguments[0].equals("lower")) {
         practice.everyday();
-        Packages.load(Packages.EVERYDAY);
       } else {
         practice.occasional();
-        Packages.load(Packages.OCCASIONAL);
+        Packages.load();
       }
     }
     Main.exit(0);

@@ -12,18 +12,6 @@ final class Days {
   /** Days in the high half and their date in the low. Data keeps to a few years, so most hit. */
   private static final AtomicLongArray RECENT = new AtomicLongArray(1 << 13);
 
-  private static final int FIRST_USUAL_YEAR = 1900;
-  private static final int USUAL_MONTHS = 12 * 200;
-
-  /** The first day of each month of the usual years, and of the month after them. */
-  private static final int[] MONTH_STARTS = new int[USUAL_MONTHS + 1];
-
-  static {
-    for (int month = 0; month <= USUAL_MONTHS; month++) {
-      MONTH_STARTS[month] = of(FIRST_USUAL_YEAR + month / 12, month % 12 + 1, 1);
-    }
-  }
-
   private Days() {}
 
   static int date(int days) {
@@ -48,16 +36,6 @@ final class Days {
 
   static int day(int date) {
     return date & 31;
-  }
-
-  /** As {@link #of}, from a table; -1 for a day that does not exist, or not from 1900 to 2099. */
-  static int ofUsual(int year, int month, int day) {
-    int index = (year - FIRST_USUAL_YEAR) * 12 + month - 1;
-    if (index < 0 || index >= USUAL_MONTHS || month < 1 || month > 12 || day < 1) {
-      return -1;
-    }
-    int days = MONTH_STARTS[index] + day - 1;
-    return days < MONTH_STARTS[index + 1] ? days : -1;
   }
 
   /** Counts years from March, which puts the leap day last, so that the sum needs no branch. */

@@ -1,7 +1,6 @@
 package dev.millrace.spi.convert;
 
 import dev.millrace.spi.data.BytesVector;
-import dev.millrace.spi.data.Ticks;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -14,7 +13,6 @@ final class EightDigits {
   static final int WIDTH = 8;
   static final long LIMIT = 100_000_000;
 
-  private static final int DATE_LENGTH = 10;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long EACH_BYTE = 0x0101010101010101L;
@@ -128,34 +126,16 @@ final class EightDigits {
     return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
   }
 
-  /**
-   * Reads rows of {@code yyyy-MM-dd} as ticks, and passes over NULLs.
-   *
-   * @return the first row that is anything else or of an unusual year; {@code size} if none is
-   */
-  static int parseDates(BytesVector text, int from, int size, long[] ticks) {
-    byte[] bytes = text.data();
-    for (int row = from; row < size; row++) {
-      if (text.nulls[row]) {
-        continue;
-      }
-      int start = text.starts[row];
-      if (text.ends[row] - start != DATE_LENGTH) {
-        return row;
-      }
-      long front = load(bytes, start);
-      long day = load(bytes, start + 2) & 0xFFFF000000000000L;
-      long digits = ((front & 0xFFFFFFFFL) | ((front >>> 8) & 0xFFFF00000000L) | day) ^ ZEROS;
-      long flaws = nonDigits(digits) | ((front & 0xFF0000FF00000000L) ^ DATE_HYPHENS);
-      long pairs = digits * 10 + (digits >>> 8);
-      int year = ((int) pairs & 0xFF) * 100 + ((int) (pairs >>> 16) & 0xFF);
-      int days = Days.ofUsual(year, (int) (pairs >>> 32) & 0xFF, (int) (pairs >>> 48) & 0xFF);
-      if (flaws != 0 || days < 0) {
-        return row;
-      }
-      ticks[row] = days * Ticks.PER_DAY;
-    }
-    return size;
+  /** Of {@code yyyy-MM-}, the year times 100 plus the month; -1 for anything else. */
+  static int parseMonth(long word) {
+    long digits = ((word & 0xFFFFFFFFL) | ((word >>> 8) & 0xFFFF00000000L));
+    return (word & 0xFF0000FF00000000L) == DATE_HYPHENS ? (int) parse(digits, 6) : -1;
+  }
+
+  /** The number that a word's last two characters spell; -1 unless they are digits. */
+  static int parseLastTwo(long word) {
+    int digits = (int) (word >>> 48) ^ 0x3030;
+    return ((digits | (digits + 0x0606)) & 0xF0F0) == 0 ? (digits * 0xA01 >>> 8) & 0xFF : -1;
   }
 
   private static boolean areDigits(long digits) {

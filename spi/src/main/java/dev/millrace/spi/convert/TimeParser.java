@@ -23,6 +23,7 @@ final class TimeParser extends TimeStep {
       Pattern.compile("(-?)(?:(\\d{1,5})\\.)?(\\d{1,6})(:\\d\\d:[\\d.]+)");
 
   private final IsoScanner scanner = new IsoScanner();
+  private final IsoDates dates = new IsoDates();
   private final boolean isTimeOfDay;
   private final boolean isDuration;
   private final @Nullable Locale culture;
@@ -47,7 +48,7 @@ final class TimeParser extends TimeStep {
     if (format != null || isTimeOfDay || output instanceof OffsetVector) {
       return from;
     }
-    int row = EightDigits.parseDates((BytesVector) input, from, size, ((LongVector) output).values);
+    int row = dates.parse((BytesVector) input, from, size, ((LongVector) output).values);
     System.arraycopy(input.nulls, from, output.nulls, from, row - from);
     return row;
   }

@@ -12,34 +12,25 @@ import dev.millrace.spi.task.LinkedService;
 import dev.millrace.spi.task.TaskForms;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
-@Command(
-    description =
-        "Test, from this machine, the way to the server and the runtime's linked services.",
-    footer = {
-      "",
-      "Example:",
-      "  millrace agent check --server https://etl.example:8080 --key-file agent.key"
-    })
-final class AgentCheckCommand implements Callable<Integer> {
-  private final Terminal terminal;
+final class AgentCheckCommand extends Command {
 
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "LINKED_SERVICE",
-      description = "The one to test. Default: all.")
-  private String linkedService = "";
+  private final Supplier<String> linkedService =
+      syntax.optionalArgument("LINKED_SERVICE", String.class, "", "The one to test. Default: all.");
 
-  @Mixin private NodeOptions node = new NodeOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final NodeOptions node = new NodeOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   AgentCheckCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description(
+            "Test, from this machine, the way to the server and the runtime's linked services.")
+        .footer(
+            "Example:",
+            "  millrace agent check --server https://etl.example:8080 --key-file agent.key");
   }
 
   @Override
@@ -65,22 +56,22 @@ final class AgentCheckCommand implements Callable<Integer> {
     }
     CheckReport report =
         new CheckReport(results, text -> completion.mask(Json.NODES.stringNode(text)).asString());
-    return report.print(terminal, options.json);
+    return report.print(terminal, options.json());
   }
 
   private JsonNode askServer() {
     try (ServerLink link = node.link(new Machine(Main.Version.number()), terminal)) {
       JsonNode answer =
-          link.call(AgentCall.CHECK, Json.object().put("linkedService", linkedService));
+          link.call(AgentCall.CHECK, Json.object().put("linkedService", linkedService.get()));
       String runtime = Json.text(answer, "runtime");
       terminal.note(
           "The server at %s takes this key for the runtime '%s' of factory '%s'."
               .formatted(link.server(), runtime, Json.text(answer, "factory")));
-      if (!linkedService.isEmpty() && answer.path("linkedServices").isEmpty()) {
+      if (!linkedService.get().isEmpty() && answer.path("linkedServices").isEmpty()) {
         throw MillraceException.user(
             "LinkedServiceNotFound",
             "No published linked service '%s' is reached through '%s'."
-                .formatted(linkedService, runtime));
+                .formatted(linkedService.get(), runtime));
       }
       return answer.path("linkedServices");
     }

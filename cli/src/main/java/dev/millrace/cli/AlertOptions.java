@@ -9,65 +9,71 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** Whom a server tells of failures. */
-final class AlertOptions {
+final class AlertOptions extends OptionGroup {
   private static final int SUBMISSION_PORT = 587;
 
-  @Option(
-      names = "--alert-webhook",
-      paramLabel = "URL",
-      description = "Where failures are posted. Default: MILLRACE_ALERT_WEBHOOK.")
-  private @Nullable String webhook;
+  private final Supplier<@Nullable String> webhook =
+      syntax.option(
+          "--alert-webhook",
+          "URL",
+          String.class,
+          "Where failures are posted. Default: MILLRACE_ALERT_WEBHOOK.");
 
-  @Option(names = "--alert-email", paramLabel = "ADDRESS", description = "Who is sent failures.")
-  private List<String> recipients = new ArrayList<>();
+  private final Supplier<List<String>> recipients =
+      syntax.list("--alert-email", "ADDRESS", String.class, "Who is sent failures.");
 
-  @Option(
-      names = "--alert-from",
-      paramLabel = "ADDRESS",
-      description = "The sender. Default: the first --alert-email.")
-  private @Nullable String sender;
+  private final Supplier<@Nullable String> sender =
+      syntax.option(
+          "--alert-from", "ADDRESS", String.class, "The sender. Default: the first --alert-email.");
 
-  @Option(
-      names = "--alert-minutes",
-      paramLabel = "N",
-      description = "The least time between two alerts. Default: 5.")
-  private int minutes = 5;
+  private final Supplier<Integer> minutes =
+      syntax.option(
+          "--alert-minutes",
+          "N",
+          Integer.class,
+          5,
+          "The least time between two alerts. Default: 5.");
 
-  @Option(
-      names = "--smtp",
-      paramLabel = "HOST[:PORT]",
-      description = "The mail server. Default port: 587.")
-  private String smtp = "";
+  private final Supplier<String> smtp =
+      syntax.text("--smtp", "HOST[:PORT]", "The mail server. Default port: 587.");
 
-  @Option(
-      names = "--smtp-user",
-      paramLabel = "NAME",
-      description = "Who signs in there. The password goes in MILLRACE_SMTP_PASSWORD.")
-  private String user = "";
+  private final Supplier<String> user =
+      syntax.text(
+          "--smtp-user",
+          "NAME",
+          "Who signs in there. The password goes in MILLRACE_SMTP_PASSWORD.");
 
-  @Option(
-      names = "--smtp-certificate",
-      paramLabel = "FILE",
-      description = "The mail server's PEM certificate, if Java does not trust it.")
-  private @Nullable Path certificate;
+  private final Supplier<@Nullable Path> certificate =
+      syntax.option(
+          "--smtp-certificate",
+          "FILE",
+          Path.class,
+          "The mail server's PEM certificate, if Java does not trust it.");
+
+  AlertOptions(Syntax syntax) {
+    super(syntax);
+  }
 
   Duration quietTime() {
-    if (minutes < 1) {
+    if (minutes.get() < 1) {
       throw InvalidCall.because("--alert-minutes must be at least 1.");
     }
-    return Duration.ofMinutes(minutes);
+    return Duration.ofMinutes(minutes.get());
   }
 
   List<Alert.Channel> channels(Map<String, String> variables) {
     List<Alert.Channel> channels = new ArrayList<>();
-    String url = webhook == null ? variables.getOrDefault("MILLRACE_ALERT_WEBHOOK", "") : webhook;
-    if (webhook != null || !url.isBlank()) {
+    String url =
+        webhook.get() == null
+            ? variables.getOrDefault("MILLRACE_ALERT_WEBHOOK", "")
+            : webhook.get();
+    if (webhook.get() != null || !url.isBlank()) {
       channels.add(
           new WebhookChannel(
               Address.parse(url)
@@ -75,31 +81,33 @@ final class AlertOptions {
                       InvalidCall.because(
                           "--alert-webhook takes a URL such as https://chat.example/a."))));
     }
-    if (recipients.isEmpty() != smtp.isEmpty()) {
+    if (recipients.get().isEmpty() != smtp.get().isEmpty()) {
       throw InvalidCall.because("--alert-email and --smtp go together.");
     }
-    if (!recipients.isEmpty()) {
+    if (!recipients.get().isEmpty()) {
       channels.add(
           new MailChannel(
-              relay(variables), sender == null ? recipients.getFirst() : sender, recipients));
+              relay(variables),
+              sender.get() == null ? recipients.get().getFirst() : sender.get(),
+              recipients.get()));
     }
     return channels;
   }
 
   private MailChannel.Relay relay(Map<String, String> variables) {
-    Matcher server = Pattern.compile("([\\w.-]+)(?::(\\d{1,5}))?").matcher(smtp);
+    Matcher server = Pattern.compile("([\\w.-]+)(?::(\\d{1,5}))?").matcher(smtp.get());
     if (!server.matches()) {
       throw InvalidCall.because("--smtp takes a host's name, with nothing but :port after it.");
     }
     String password = variables.getOrDefault("MILLRACE_SMTP_PASSWORD", "");
-    if (!user.isEmpty() && password.isEmpty()) {
+    if (!user.get().isEmpty() && password.isEmpty()) {
       throw InvalidCall.because("--smtp-user needs its password in MILLRACE_SMTP_PASSWORD.");
     }
     return new MailChannel.Relay(
         server.group(1),
         server.group(2) == null ? SUBMISSION_PORT : Integer.parseInt(server.group(2)),
-        user,
+        user.get(),
         password,
-        certificate == null ? null : Trust.context(certificate));
+        certificate.get() == null ? null : Trust.context(certificate.get()));
   }
 }

@@ -18,37 +18,29 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(
-    description = "Test the connections of a factory's linked services.",
-    footer = {"", "Example:", "  millrace check examples/export-all-tables --local"})
-final class CheckCommand implements Callable<Integer> {
+final class CheckCommand extends Command {
   private static final Entity.Kind KIND = Entity.Kind.LINKED_SERVICE;
 
-  private final Terminal terminal;
   private final Secrets secrets = new Secrets();
 
-  @Mixin private FactoryOptions factoryOptions = new FactoryOptions();
+  private final FactoryOptions factoryOptions = new FactoryOptions(syntax);
 
-  @Parameters(
-      index = "1",
-      arity = "0..1",
-      paramLabel = "LINKED_SERVICE",
-      description = "The one to test. Default: all.")
-  private @Nullable String linkedService;
+  private final Supplier<@Nullable String> linkedService =
+      syntax.optionalArgument("LINKED_SERVICE", String.class, "The one to test. Default: all.");
 
-  @Mixin private ParameterOptions parameters = new ParameterOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final ParameterOptions parameters = new ParameterOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   CheckCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description("Test the connections of a factory's linked services.")
+        .footer("Example:", "  millrace check examples/export-all-tables --local");
   }
 
   @Override
@@ -57,13 +49,13 @@ final class CheckCommand implements Callable<Integer> {
     OpenFactory open = factoryOptions.open(home, terminal);
     Factory factory = open.factory();
     List<Entity> entities =
-        linkedService == null
+        linkedService.get() == null
             ? List.copyOf(factory.all(KIND))
-            : List.of(factory.get(KIND, linkedService));
+            : List.of(factory.get(KIND, linkedService.get()));
     checkParameterNames(entities);
 
     List<ConnectionCheck> results =
-        new ArrayList<>(linkedService == null ? unreadable(factory) : List.of());
+        new ArrayList<>(linkedService.get() == null ? unreadable(factory) : List.of());
     List<LinkedService> resolved = new ArrayList<>();
     LinkedServices resolver =
         new LinkedServices(factory, open.environment().asEveryNode(), secrets);
@@ -82,7 +74,7 @@ final class CheckCommand implements Callable<Integer> {
     try (Wiring wiring = new Wiring()) {
       results.addAll(ConnectionCheck.run(wiring.connectors(), resolved, new Cancellation()));
     }
-    return new CheckReport(results, secrets::mask).print(terminal, options.json);
+    return new CheckReport(results, secrets::mask).print(terminal, options.json());
   }
 
   /** Such a test says nothing of a run unless this machine is the node. */

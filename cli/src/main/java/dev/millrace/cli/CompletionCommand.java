@@ -1,20 +1,19 @@
 package dev.millrace.cli;
 
 import picocli.AutoComplete;
-import picocli.CommandLine.Command;
 
-@Command(
-    description = "Print the script that completes commands and options in Bash and Zsh.",
-    footer = {"", "Example, for ~/.bashrc or ~/.zshrc:", "  source <(millrace completion)"})
-final class CompletionCommand implements Runnable {
-  private final Terminal terminal;
+final class CompletionCommand extends Command {
 
   CompletionCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description("Print the script that completes commands and options in Bash and Zsh.")
+        .footer("Example, for ~/.bashrc or ~/.zshrc:", "  source <(millrace completion)");
   }
 
   @Override
-  public void run() {
+  public Integer call() {
     terminal.out().print(AutoComplete.bash("millrace", Main.describe(terminal, "")));
+    return Main.SUCCESS;
   }
 }

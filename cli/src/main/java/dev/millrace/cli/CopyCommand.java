@@ -28,65 +28,54 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(
-    description = {
-      "Copy a table, a query, a file or a whole database, with no factory.",
-      "After a crash or a failure, the same command goes on with the tables that remain."
-    },
-    footer = {
-      "",
-      "Examples:",
-      "  millrace copy orders.csv orders.parquet",
-      "  millrace copy mariadb://etl@old/shop postgresql://etl@new/shop",
-      "  millrace copy postgresql://etl@new/shop lake --table 'order*'",
-      "Passwords are read from MILLRACE_FROM_PASSWORD and MILLRACE_TO_PASSWORD."
-    })
-final class CopyCommand implements Callable<Integer> {
+final class CopyCommand extends Command {
   private static final String PREFIX = "Copy-";
   private static final int RECENT_RUNS = 1000;
 
-  private final Terminal terminal;
+  private final Choice choice = new Choice(syntax);
 
-  @Mixin private Choice choice = new Choice();
+  private final Supplier<@Nullable IfExists> ifExists =
+      syntax.option(
+          "--if-exists",
+          "ACTION",
+          IfExists.class,
+          "For a table with rows, or a file: fail (the default), replace, append, upsert.");
 
-  @Option(
-      names = "--if-exists",
-      paramLabel = "ACTION",
-      description =
-          "For a table with rows, or a file: fail (the default), replace, append, upsert.")
-  private @Nullable IfExists ifExists;
+  private final Supplier<String> watermark =
+      syntax.text(
+          "--incremental",
+          "COLUMN",
+          "Upsert the rows that have changed, going by this time or number.");
 
-  @Option(
-      names = "--incremental",
-      paramLabel = "COLUMN",
-      description = "Upsert the rows that have changed, going by this time or number.")
-  private String watermark = "";
+  private final Supplier<Integer> parallel =
+      syntax.option("--parallel", "N", Integer.class, 4, "Tables at once. Default: 4.");
 
-  @Option(names = "--parallel", paramLabel = "N", description = "Tables at once. Default: 4.")
-  private int parallel = 4;
+  private final Supplier<Boolean> restarts =
+      syntax.flag("--restart", "Start afresh, though the last such copy failed.");
 
-  @Option(names = "--restart", description = "Start afresh, though the last such copy failed.")
-  private boolean restarts;
+  private final Supplier<@Nullable Path> emit =
+      syntax.option(
+          "--emit", "FOLDER", Path.class, "Copy nothing, and write the factory that would.");
 
-  @Option(
-      names = "--emit",
-      paramLabel = "FOLDER",
-      description = "Copy nothing, and write the factory that would.")
-  private @Nullable Path emit;
-
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final CommonOptions options = new CommonOptions(syntax);
 
   CopyCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description(
+            "Copy a table, a query, a file or a whole database, with no factory.",
+            "After a crash or a failure, the same command goes on with the tables that remain.")
+        .footer(
+            "Examples:",
+            "  millrace copy orders.csv orders.parquet",
+            "  millrace copy mariadb://etl@old/shop postgresql://etl@new/shop",
+            "  millrace copy postgresql://etl@new/shop lake --table 'order*'",
+            "Passwords are read from MILLRACE_FROM_PASSWORD and MILLRACE_TO_PASSWORD.");
   }
 
   @Override
@@ -102,9 +91,9 @@ final class CopyCommand implements Callable<Integer> {
                 new Connectors(wiring.connectors()),
                 new Cancellation());
         CopyFactory factory = new CopyFactory(migration, loading());
-        return emit == null
+        return emit.get() == null
             ? run(migration, factory, ends, wiring)
-            : emit(emit, migration, factory, ends);
+            : emit(emit.get(), migration, factory, ends);
       } catch (MillraceException failure) {
         throw ends.masked(failure);
       } catch (IOException failure) {
@@ -114,8 +103,9 @@ final class CopyCommand implements Callable<Integer> {
   }
 
   private CopyFactory.Loading loading() {
-    IfExists usual = watermark.isEmpty() ? IfExists.FAIL : IfExists.UPSERT;
-    return new CopyFactory.Loading(requireNonNullElse(ifExists, usual), watermark, parallel);
+    IfExists usual = watermark.get().isEmpty() ? IfExists.FAIL : IfExists.UPSERT;
+    return new CopyFactory.Loading(
+        requireNonNullElse(ifExists.get(), usual), watermark.get(), parallel.get());
   }
 
   private int emit(Path folder, Migration migration, CopyFactory factory, Ends ends)
@@ -127,7 +117,7 @@ final class CopyCommand implements Callable<Integer> {
     }
     List<Migration.Pair> pairs = migration.pairs(terminal::note);
     factory.write(folder, "Copy", pairs);
-    if (options.json) {
+    if (options.json()) {
       ObjectNode json =
           Json.object()
               .put("factory", folder.toString())
@@ -148,7 +138,8 @@ final class CopyCommand implements Callable<Integer> {
 
   private int run(Migration migration, CopyFactory factory, Ends ends, Wiring wiring)
       throws IOException, InterruptedException {
-    String identity = choice.identity(ends.from(), ends.to()) + loading().ifExists() + watermark;
+    String identity =
+        choice.identity(ends.from(), ends.to()) + loading().ifExists() + watermark.get();
     String pipeline =
         PREFIX + UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString().substring(0, 13);
     Home home = options.home(terminal).prepare();
@@ -185,7 +176,7 @@ final class CopyCommand implements Callable<Integer> {
       if (loading().ifExists() == IfExists.FAIL) {
         refuseToOverwrite(migration.occupied(remaining));
       }
-      if (loading().ifExists() == IfExists.APPEND && !restarts) {
+      if (loading().ifExists() == IfExists.APPEND && !restarts.get()) {
         refuseToAppendAgain(remaining, migration, folder, pipeline, engine);
       }
       terminal.note(
@@ -233,8 +224,8 @@ final class CopyCommand implements Callable<Integer> {
   private boolean keepsWorkOf(PipelineRun last, LastCopy earlier) {
     return last.status().isTerminal()
         && last.status() != RunStatus.SUCCEEDED
-        && !restarts
-        && watermark.isEmpty()
+        && !restarts.get()
+        && watermark.get().isEmpty()
         && earlier.isRemembered();
   }
 
@@ -280,7 +271,7 @@ final class CopyCommand implements Callable<Integer> {
   }
 
   private int finish(String runId, Session session) throws InterruptedException {
-    int status = session.finish(runId, terminal, options.json);
+    int status = session.finish(runId, terminal, options.json());
     PipelineRun run = session.engine().await(runId);
     terminal.out().flush();
     Remarks.on(run, session.engine().store().queries()).forEach(terminal::note);

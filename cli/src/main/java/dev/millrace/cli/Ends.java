@@ -14,8 +14,8 @@ record Ends(Address from, Address to) {
 
   static Ends of(Choice choice, Catalog catalog, Terminal terminal) {
     return new Ends(
-        new Address("FROM", choice.from, catalog, terminal.variables()),
-        new Address("TO", choice.to, catalog, terminal.variables()));
+        new Address("FROM", choice.from.get(), catalog, terminal.variables()),
+        new Address("TO", choice.to.get(), catalog, terminal.variables()));
   }
 
   Map<String, String> secrets() {

@@ -9,51 +9,42 @@ import dev.millrace.spi.MillraceException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-@Command(
-    description = "Evaluate an expression.",
-    footer = {
-      "",
-      "Example:",
-      "  millrace eval \"@addDays(pipeline().parameters.day, 1)\" -p day=2026-03-01"
-    })
-final class EvalCommand implements Callable<Integer> {
-  private final Terminal terminal;
+final class EvalCommand extends Command {
 
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "EXPRESSION",
-      description = "As it would stand in a pipeline, with its @.")
-  private @Nullable String expression;
+  private final Supplier<@Nullable String> expression =
+      syntax.optionalArgument(
+          "EXPRESSION", String.class, "As it would stand in a pipeline, with its @.");
 
-  @Option(
-      names = "--lines",
-      description = "Answer each line of standard input: {\"expression\": ..., \"context\": ...}.")
-  private boolean lines;
+  private final Supplier<Boolean> lines =
+      syntax.flag(
+          "--lines",
+          "Answer each line of standard input: {\"expression\": ..., \"context\": ...}.");
 
-  @Mixin private ParameterOptions parameters = new ParameterOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final ParameterOptions parameters = new ParameterOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   EvalCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description("Evaluate an expression.")
+        .footer(
+            "Example:",
+            "  millrace eval \"@addDays(pipeline().parameters.day, 1)\" -p day=2026-03-01");
   }
 
   @Override
   public Integer call() throws IOException {
-    if (expression != null && !lines) {
-      return evaluateOne(StringNode.valueOf(expression));
+    if (expression.get() != null && !lines.get()) {
+      return evaluateOne(StringNode.valueOf(expression.get()));
     }
-    if (expression != null || !lines || !parameters.asText().isEmpty()) {
+    if (expression.get() != null || !lines.get() || !parameters.asText().isEmpty()) {
       throw InvalidCall.because(
           "Give either an expression, with any -p, or --lines. See 'millrace eval --help'.");
     }
@@ -71,7 +62,7 @@ final class EvalCommand implements Callable<Integer> {
     ObjectNode values = Json.object();
     parameters.asText().forEachEntry((name, value) -> values.set(name, asJsonIfValid(value)));
     ObjectNode answer = answer(text, Json.object().set("parameters", values));
-    if (options.json) {
+    if (options.json()) {
       terminal.printJson(answer);
     } else if (answer.has("error")) {
       terminal.note(answer.path("error").asString());

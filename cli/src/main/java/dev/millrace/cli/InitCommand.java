@@ -17,27 +17,13 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(
-    description = {
-      "Start a factory, or prepare one that exists for --local and --env.",
-      "No file that is there is changed."
-    },
-    footer = {
-      "",
-      "Examples:",
-      "  millrace init my-new-factory",
-      "  millrace init path/to/adf-repository"
-    })
-final class InitCommand implements Callable<Integer> {
+final class InitCommand extends Command {
   /** The resources below {@code starter}. */
   private static final List<String> STARTER =
       List.of(
@@ -50,20 +36,24 @@ final class InitCommand implements Callable<Integer> {
           "local/Warehouse.sql",
           "tests/LoadOrders.json");
 
-  private final Terminal terminal;
   private final ArrayNode written = Json.array();
   private final ArrayNode kept = Json.array();
 
-  @Parameters(
-      index = "0",
-      paramLabel = "FOLDER",
-      description = "A new or empty folder, or a factory.")
-  private Path path = Path.of("");
+  private final Supplier<Path> path =
+      syntax.argument("FOLDER", Path.class, "A new or empty folder, or a factory.");
 
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final CommonOptions options = new CommonOptions(syntax);
 
   InitCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description(
+            "Start a factory, or prepare one that exists for --local and --env.",
+            "No file that is there is changed.")
+        .footer(
+            "Examples:",
+            "  millrace init my-new-factory",
+            "  millrace init path/to/adf-repository");
   }
 
   @Override
@@ -76,16 +66,17 @@ final class InitCommand implements Callable<Integer> {
   }
 
   private int init() throws IOException {
-    if (!Files.exists(path) || holdsNoDefinition()) {
+    if (!Files.exists(path.get()) || holdsNoDefinition()) {
       for (String name : STARTER) {
         try (InputStream resource =
             requireNonNull(InitCommand.class.getResourceAsStream("starter/" + name))) {
-          write(path, name, new String(resource.readAllBytes(), UTF_8), "");
+          write(path.get(), name, new String(resource.readAllBytes(), UTF_8), "");
         }
       }
     }
-    OpenFactory open = OpenFactory.load(path, null, false, null, options.home(terminal), terminal);
-    Path folder = Files.isDirectory(path) ? path : open.loaded().folder();
+    OpenFactory open =
+        OpenFactory.load(path.get(), null, false, null, options.home(terminal), terminal);
+    Path folder = Files.isDirectory(path.get()) ? path.get() : open.loaded().folder();
     for (LocalDraft.Entry entry : LocalDraft.of(open.factory())) {
       write(folder, "local/" + entry.path(), entry.script(), entry.description());
     }
@@ -98,7 +89,7 @@ final class InitCommand implements Callable<Integer> {
         CopyFactory.ENV_FILE,
         draft.file().toPrettyString() + "\n",
         "for --env; it holds no secret");
-    if (options.json) {
+    if (options.json()) {
       ObjectNode json = Json.object().set("written", written).set("kept", kept);
       draft.variables().forEach(json.putObject("secrets")::put);
       draft.notes().forEach(json.putArray("notes")::add);
@@ -110,7 +101,7 @@ final class InitCommand implements Callable<Integer> {
   }
 
   private boolean holdsNoDefinition() {
-    Factory factory = FactoryLoader.loadOrEmpty(path, null).factory();
+    Factory factory = FactoryLoader.loadOrEmpty(path.get(), null).factory();
     return factory.unreadable().isEmpty()
         && Stream.of(Entity.Kind.values()).allMatch(kind -> factory.all(kind).isEmpty());
   }
@@ -133,7 +124,7 @@ final class InitCommand implements Callable<Integer> {
       Files.writeString(target, text, StandardOpenOption.CREATE_NEW);
     }
     written.add(name);
-    if (!options.json) {
+    if (!options.json()) {
       terminal.print("Made " + target + (description.isEmpty() ? "" : " (" + description + ")"));
     }
   }
@@ -149,9 +140,9 @@ final class InitCommand implements Callable<Integer> {
     draft.notes().forEach(note -> terminal.print("\n" + note));
     String pipeline =
         factory.all(Entity.Kind.PIPELINE).stream().map(Entity::name).findFirst().orElse("PIPELINE");
-    String run = "  millrace run " + quoted(path) + " " + quoted(pipeline);
+    String run = "  millrace run " + quoted(path.get()) + " " + quoted(pipeline);
     terminal.print("\nNext:");
-    terminal.print("  millrace validate " + quoted(path) + " --local");
+    terminal.print("  millrace validate " + quoted(path.get()) + " --local");
     terminal.print(run + " --local");
     terminal.print(run + " --env " + quoted(folder.resolve(CopyFactory.ENV_FILE)));
   }

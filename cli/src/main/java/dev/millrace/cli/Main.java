@@ -11,26 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The {@code millrace} command. */
-@Command(
-    name = "millrace",
-    description = "Runs Azure Data Factory pipelines on your own machine.",
-    mixinStandardHelpOptions = true,
-    scope = CommandLine.ScopeType.INHERIT,
-    versionProvider = Main.Version.class,
-    footer = {
-      "",
-      "Start with:",
-      "  millrace init my-factory",
-      "  millrace validate path/to/adf-repository",
-      "Each command's --help has an example."
-    },
-    sortOptions = false,
-    usageHelpWidth = 100)
 public final class Main {
   static final int SUCCESS = 0;
 
@@ -54,8 +38,8 @@ public final class Main {
 
   /** The main thread's first call. */
   public static void prepareProcess(String command) {
-    // picocli would otherwise look by reflection for types that no option has.
-    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    // picocli would otherwise look by reflection for converters that no option uses.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time|nio)\\..*");
     System.setProperty("picocli.disable.closures", "true");
     HttpUrls.useBuiltInHandler();
     WeekRules.tellCalendar();
@@ -86,34 +70,53 @@ public final class Main {
 
   /** With the command of this name, or else with all. */
   static CommandLine describe(Terminal terminal, String word) {
-    Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
-    commands.put("init", () -> new InitCommand(terminal));
-    commands.put("run", () -> new RunCommand(terminal));
-    commands.put("validate", () -> new ValidateCommand(terminal));
-    commands.put("test", () -> new TestCommand(terminal));
-    commands.put("copy", () -> new CopyCommand(terminal));
-    commands.put("verify", () -> new VerifyCommand(terminal));
-    commands.put("eval", () -> new EvalCommand(terminal));
-    commands.put("sql", () -> new SqlCommand(terminal));
-    commands.put("check", () -> new CheckCommand(terminal));
-    commands.put("preview", () -> new PreviewCommand(terminal));
+    Map<String, Supplier<Syntax>> commands = new LinkedHashMap<>();
+    commands.put("init", () -> new InitCommand(terminal).syntax);
+    commands.put("run", () -> new RunCommand(terminal).syntax);
+    commands.put("validate", () -> new ValidateCommand(terminal).syntax);
+    commands.put("test", () -> new TestCommand(terminal).syntax);
+    commands.put("copy", () -> new CopyCommand(terminal).syntax);
+    commands.put("verify", () -> new VerifyCommand(terminal).syntax);
+    commands.put("eval", () -> new EvalCommand(terminal).syntax);
+    commands.put("sql", () -> new SqlCommand(terminal).syntax);
+    commands.put("check", () -> new CheckCommand(terminal).syntax);
+    commands.put("preview", () -> new PreviewCommand(terminal).syntax);
     commands.put("runs", () -> RunsCommand.withSubcommands(terminal));
-    commands.put("publish", () -> new PublishCommand(terminal));
+    commands.put("publish", () -> new PublishCommand(terminal).syntax);
     commands.put("trigger", () -> TriggerCommand.withSubcommands(terminal));
-    commands.put("serve", () -> new ServeCommand(terminal));
+    commands.put("serve", () -> new ServeCommand(terminal).syntax);
     commands.put("agent", () -> AgentCommand.withSubcommands(terminal));
     commands.put("spark", () -> SparkCommand.withSubcommands(terminal));
     commands.put("store", () -> StoreCommand.withSubcommands(terminal));
     commands.put("token", () -> TokenCommand.withSubcommands(terminal));
-    commands.put("completion", () -> new CompletionCommand(terminal));
-    CommandLine line = new CommandLine(new Main());
+    commands.put("completion", () -> new CompletionCommand(terminal).syntax);
+    CommandLine line = root();
     // Describing a command to picocli takes time, so the one that is called is the only one.
     String called = commands.containsKey(word) ? word : "";
     commands.forEach((name, command) -> {
       if (called.isEmpty() || called.equals(name)) {
-        line.addSubcommand(name, command.get());
+        line.addSubcommand(name, command.get().finish());
       }
     });
+    return line;
+  }
+
+  private static CommandLine root() {
+    CommandLine line =
+        Syntax.parent("Runs Azure Data Factory pipelines on your own machine.")
+            .footer(
+                "Start with:",
+                "  millrace init my-factory",
+                "  millrace validate path/to/adf-repository",
+                "Each command's --help has an example.")
+            .finish();
+    line.getCommandSpec()
+        .name("millrace")
+        .scopeType(CommandLine.ScopeType.INHERIT)
+        .versionProvider(new Version())
+        .usageMessage()
+        .sortOptions(false)
+        .width(100);
     return line;
   }
 

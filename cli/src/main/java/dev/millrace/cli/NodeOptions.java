@@ -10,75 +10,63 @@ import java.io.IOException;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** How a self-hosted runtime's node reaches its servers, and what it alone knows. */
-final class NodeOptions {
-  @Option(
-      names = "--server",
-      paramLabel = "URL",
-      split = ",",
-      description = "The server. Repeat it for each of several that share a run store.")
-  private List<String> servers = new ArrayList<>();
+final class NodeOptions extends OptionGroup {
+  private final Supplier<List<String>> servers =
+      syntax.commaList(
+          "--server", "URL", "The server. Repeat it for each of several that share a run store.");
 
-  @Option(
-      names = "--key-file",
-      paramLabel = "FILE",
-      description = "Holds one of the runtime's two keys. Default: the key in MILLRACE_AGENT_KEY.")
-  private @Nullable Path keyFile;
+  private final Supplier<@Nullable Path> keyFile =
+      syntax.option(
+          "--key-file",
+          "FILE",
+          Path.class,
+          "Holds one of the runtime's two keys. Default: the key in MILLRACE_AGENT_KEY.");
 
-  @Option(
-      names = "--key",
-      paramLabel = "KEY",
-      description = "The key itself, which this machine's other users can then see.")
-  private String key = "";
+  private final Supplier<String> key =
+      syntax.text("--key", "KEY", "The key itself, which this machine's other users can then see.");
 
-  @Option(
-      names = "--name",
-      paramLabel = "NAME",
-      description = "The node's name. Default: this machine's.")
-  private String name = "";
+  private final Supplier<String> name =
+      syntax.text("--name", "NAME", "The node's name. Default: this machine's.");
 
-  @Option(
-      names = "--server-certificate",
-      paramLabel = "FILE",
-      description = "PEM certificates to trust for --server.")
-  private @Nullable Path certificate;
+  private final Supplier<@Nullable Path> certificate =
+      syntax.option(
+          "--server-certificate", "FILE", Path.class, "PEM certificates to trust for --server.");
 
-  @Option(
-      names = "--proxy",
-      paramLabel = "URL",
-      description = "An HTTP proxy, as http://user:password@host:port. Default: HTTPS_PROXY.")
-  private String proxy = "";
+  private final Supplier<String> proxy =
+      syntax.text(
+          "--proxy",
+          "URL",
+          "An HTTP proxy, as http://user:password@host:port. Default: HTTPS_PROXY.");
 
-  @Option(
-      names = "--env",
-      paramLabel = "FILE",
-      description = "Secrets and addresses that stay on this node.")
-  private @Nullable Path env;
+  private final Supplier<@Nullable Path> env =
+      syntax.option("--env", "FILE", Path.class, "Secrets and addresses that stay on this node.");
 
-  @Mixin private RootOptions roots = new RootOptions();
+  private final RootOptions roots = new RootOptions(syntax);
+
+  NodeOptions(Syntax syntax) {
+    super(syntax);
+  }
 
   ServerLink link(Machine machine, Terminal terminal) {
-    if (servers.isEmpty()) {
+    if (servers.get().isEmpty()) {
       throw InvalidCall.because("Name the server, as in --server https://etl.example:8080.");
     }
-    String node = name.isEmpty() ? machine.name() : name;
+    String node = name.get().isEmpty() ? machine.name() : name.get();
     if (!node.matches(AgentCall.NODE_NAME)) {
       throw InvalidCall.because(
           "A node's --name has only letters, digits, '.', '_' and '-', and starts with a letter or"
               + " digit.");
     }
     List<String> addresses =
-        servers.stream().map(server -> ServerAddress.checked(server.strip(), "key")).toList();
-    Optional<Proxy> through = Proxy.choose(proxy, addresses, terminal.variables());
-    HttpClient.Builder client = Trust.client(certificate);
+        servers.get().stream().map(server -> ServerAddress.checked(server.strip(), "key")).toList();
+    Optional<Proxy> through = Proxy.choose(proxy.get(), addresses, terminal.variables());
+    HttpClient.Builder client = Trust.client(certificate.get());
     through.ifPresent(chosen -> client.proxy(chosen.selector()));
     return new ServerLink(
         addresses,
@@ -93,7 +81,11 @@ final class NodeOptions {
     Path here = Path.of("").toAbsolutePath();
     Environment.Choices choices =
         new Environment.Choices(
-            false, env == null ? null : here.resolve(env).normalize(), here, here, roots.roots());
+            false,
+            env.get() == null ? null : here.resolve(env.get()).normalize(),
+            here,
+            here,
+            roots.roots());
     Supplier<Completion> completions =
         () -> new NodeResolver(Environment.of(choices, terminal.variables()));
     // A mistake in the file is to stop the start, and not the first task.
@@ -102,17 +94,19 @@ final class NodeOptions {
   }
 
   private String key(Terminal terminal) {
-    if (keyFile != null && !key.isEmpty()) {
+    if (keyFile.get() != null && !key.get().isEmpty()) {
       throw InvalidCall.because("Give --key or --key-file, not both.");
     }
     String given =
-        key.isEmpty() ? terminal.variables().getOrDefault("MILLRACE_AGENT_KEY", "") : key;
-    String found = (keyFile == null ? given : read(keyFile)).strip();
+        key.get().isEmpty()
+            ? terminal.variables().getOrDefault("MILLRACE_AGENT_KEY", "")
+            : key.get();
+    String found = (keyFile.get() == null ? given : read(keyFile.get())).strip();
     if (!found.matches("\\p{Graph}{1,1000}")) {
       throw InvalidCall.because(
-          (keyFile == null
+          (keyFile.get() == null
                   ? "Give a key in --key-file, --key or MILLRACE_AGENT_KEY."
-                  : keyFile + " must hold a key and nothing else.")
+                  : keyFile.get() + " must hold a key and nothing else.")
               + " A self-hosted runtime's page in Studio shows its two keys.");
     }
     return found;

@@ -3,27 +3,32 @@ package dev.millrace.cli;
 import dev.millrace.server.operations.Log;
 import java.time.Duration;
 import java.util.Optional;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import java.util.function.Supplier;
 
 /** How a server logs, alerts and forgets. */
-final class OperationsOptions {
+final class OperationsOptions extends OptionGroup {
   /** As in ADF. */
   private static final int USUAL_DAYS = 45;
 
-  @Option(names = "--log-format", paramLabel = "text|json", description = "Default: text.")
-  private String logFormat = "text";
+  private final Supplier<String> logFormat =
+      syntax.option("--log-format", "text|json", String.class, "text", "Default: text.");
 
-  @Option(
-      names = "--keep-days",
-      paramLabel = "N",
-      description = "How long runs stay in the history; 0 for ever. Default: 45.")
-  private int keptDays = USUAL_DAYS;
+  private final Supplier<Integer> keptDays =
+      syntax.option(
+          "--keep-days",
+          "N",
+          Integer.class,
+          USUAL_DAYS,
+          "How long runs stay in the history; 0 for ever. Default: 45.");
 
-  @Mixin AlertOptions alerts = new AlertOptions();
+  final AlertOptions alerts = new AlertOptions(syntax);
+
+  OperationsOptions(Syntax syntax) {
+    super(syntax);
+  }
 
   Log.Format logFormat() {
-    return switch (logFormat) {
+    return switch (logFormat.get()) {
       case "text" -> Log.Format.TEXT;
       case "json" -> Log.Format.JSON;
       default -> throw InvalidCall.because("--log-format takes text or json.");
@@ -32,9 +37,9 @@ final class OperationsOptions {
 
   /** Empty to keep everything. */
   Optional<Duration> retention() {
-    if (keptDays < 0) {
+    if (keptDays.get() < 0) {
       throw InvalidCall.because("--keep-days cannot be negative.");
     }
-    return Optional.of(Duration.ofDays(keptDays)).filter(Duration::isPositive);
+    return Optional.of(Duration.ofDays(keptDays.get())).filter(Duration::isPositive);
   }
 }

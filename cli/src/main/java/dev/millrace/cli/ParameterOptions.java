@@ -4,31 +4,35 @@ import dev.millrace.definition.Entity;
 import dev.millrace.definition.resolve.Parameters;
 import dev.millrace.spi.Json;
 import dev.millrace.spi.Messages;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import picocli.CommandLine.Option;
+import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Values for the parameters of a pipeline, dataset or linked service. */
-final class ParameterOptions {
-  @Option(
-      names = {"-p", "--parameter"},
-      paramLabel = "NAME=VALUE",
-      description = "A parameter's value; JSON for an array or object.")
-  private Map<String, String> values = new LinkedHashMap<>();
+final class ParameterOptions extends OptionGroup {
+  private final Supplier<Map<String, String>> values =
+      syntax.map(
+          "-p --parameter",
+          "NAME=VALUE",
+          String.class,
+          "A parameter's value; JSON for an array or object.");
+
+  ParameterOptions(Syntax syntax) {
+    super(syntax);
+  }
 
   ObjectNode asText() {
     ObjectNode given = Json.object();
-    values.forEach(given::put);
+    values.get().forEach(given::put);
     return given;
   }
 
   /** The names that were given. */
   Set<String> names() {
-    return values.keySet();
+    return values.get().keySet();
   }
 
   /** A reference to a dataset or linked service, with the values for it in their declared types. */

@@ -16,74 +16,65 @@ import dev.millrace.spi.task.Dataset;
 import dev.millrace.spi.task.FlowInspector;
 import dev.millrace.spi.task.Task;
 import java.util.List;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
-@Command(
-    description = "Show the columns and first rows of a dataset, or of a data flow's step.",
-    footer = {
-      "",
-      "Examples:",
-      "  millrace preview examples/scheduled-upsert UsersFile --local",
-      "  millrace preview examples/slowly-changing-dimension TrackCustomers --step Changes --local"
-    })
-final class PreviewCommand implements Callable<Integer> {
+final class PreviewCommand extends Command {
   private static final int MOST_ROWS = 10_000;
 
-  private final Terminal terminal;
   private final Secrets inData = new Secrets();
   private final Secrets ofConnections = new Secrets();
 
-  @Mixin private FactoryOptions factoryOptions = new FactoryOptions();
+  private final FactoryOptions factoryOptions = new FactoryOptions(syntax);
 
-  @Parameters(
-      index = "1",
-      paramLabel = "NAME",
-      description = "The dataset, or with --step the data flow.")
-  private String name = "";
+  private final Supplier<String> name =
+      syntax.argument("NAME", String.class, "The dataset, or with --step the data flow.");
 
-  @Option(
-      names = "--step",
-      paramLabel = "STEP",
-      description = "The transformation to show, or split@branch.")
-  private String step = "";
+  private final Supplier<String> step =
+      syntax.text("--step", "STEP", "The transformation to show, or split@branch.");
 
-  @Option(
-      names = "--sample",
-      paramLabel = "N",
-      description = "How many rows of each source a flow reads; 0 for all. Default: 10,000.")
-  private long sampleRows = 10_000;
+  private final Supplier<Long> sampleRows =
+      syntax.option(
+          "--sample",
+          "N",
+          Long.class,
+          10_000L,
+          "How many rows of each source a flow reads; 0 for all. Default: 10,000.");
 
-  @Option(names = "--rows", paramLabel = "N", description = "How many rows to show. Default: 10.")
-  private int rows = 10;
+  private final Supplier<Integer> rows =
+      syntax.option("--rows", "N", Integer.class, 10, "How many rows to show. Default: 10.");
 
-  @Mixin private ParameterOptions parameters = new ParameterOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final ParameterOptions parameters = new ParameterOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   PreviewCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description("Show the columns and first rows of a dataset, or of a data flow's step.")
+        .footer(
+            "Examples:",
+            "  millrace preview examples/scheduled-upsert UsersFile --local",
+            "  millrace preview examples/slowly-changing-dimension TrackCustomers --step Changes"
+                + " --local");
   }
 
   @Override
   public Integer call() {
-    if (rows < 0 || rows > MOST_ROWS) {
+    if (rows.get() < 0 || rows.get() > MOST_ROWS) {
       throw InvalidCall.because(
-          "--rows must be from 0 to " + Units.count(MOST_ROWS) + ", not " + rows + ".");
+          "--rows must be from 0 to " + Units.count(MOST_ROWS) + ", not " + rows.get() + ".");
     }
-    if (sampleRows < 0) {
-      throw InvalidCall.because("--sample must be 0 or more, not " + sampleRows + ".");
+    if (sampleRows.get() < 0) {
+      throw InvalidCall.because("--sample must be 0 or more, not " + sampleRows.get() + ".");
     }
-    if (!step.isEmpty()) {
+    if (!step.get().isEmpty()) {
       EmbeddedEngine.loadAhead();
     }
     Home home = options.home(terminal);
     OpenFactory factory = factoryOptions.open(home, terminal);
-    Dataset dataset = step.isEmpty() ? resolve(factory) : null;
-    Entity flow = step.isEmpty() ? null : factory.factory().get(Entity.Kind.DATA_FLOW, name);
+    Dataset dataset = step.get().isEmpty() ? resolve(factory) : null;
+    Entity flow =
+        step.get().isEmpty() ? null : factory.factory().get(Entity.Kind.DATA_FLOW, name.get());
     if (factory.environment().choices().isLocal()) {
       home.prepare();
     }
@@ -95,8 +86,8 @@ final class PreviewCommand implements Callable<Integer> {
         return Main.SUCCESS;
       }
       Preview preview =
-          Preview.of(wiring.connectors(), requireNonNull(dataset), rows, cancellation);
-      if (options.json) {
+          Preview.of(wiring.connectors(), requireNonNull(dataset), rows.get(), cancellation);
+      if (options.json()) {
         terminal.printJson(inData.mask(preview.toJson()));
       } else {
         print(preview);
@@ -105,7 +96,7 @@ final class PreviewCommand implements Callable<Integer> {
     } catch (MillraceException failure) {
       MillraceException shown = masked(failure);
       terminal.note(shown.getMessage());
-      if (options.json) {
+      if (options.json()) {
         terminal.printJson(Main.errorJson(shown));
       }
       return Main.FAILURE;
@@ -118,21 +109,22 @@ final class PreviewCommand implements Callable<Integer> {
         new TaskResolver(factory.factory(), factory.environment(), inData, ofConnections)
             .flowPreview(
                 flow, FlowPreview.arguments(factory.factory(), flow, flows, parameters.asText()));
-    JsonNode preview = inData.mask(flows.preview(task, step, rows, sampleRows, cancellation));
-    if (options.json) {
+    JsonNode preview =
+        inData.mask(flows.preview(task, step.get(), rows.get(), sampleRows.get(), cancellation));
+    if (options.json()) {
       terminal.printJson(preview);
     } else {
-      FlowPreview.print(preview, sampleRows, terminal);
+      FlowPreview.print(preview, sampleRows.get(), terminal);
     }
   }
 
   private Dataset resolve(OpenFactory factory) {
-    if (factory.factory().find(Entity.Kind.DATASET, name).isEmpty()
-        && factory.factory().find(Entity.Kind.DATA_FLOW, name).isPresent()) {
+    if (factory.factory().find(Entity.Kind.DATASET, name.get()).isEmpty()
+        && factory.factory().find(Entity.Kind.DATA_FLOW, name.get()).isPresent()) {
       throw InvalidCall.because(
-          "'" + name + "' is a data flow. Say which transformation to show with --step.");
+          "'" + name.get() + "' is a data flow. Say which transformation to show with --step.");
     }
-    Entity entity = factory.factory().get(Entity.Kind.DATASET, name);
+    Entity entity = factory.factory().get(Entity.Kind.DATASET, name.get());
     JsonNode reference = ParameterOptions.reference(entity, parameters.asText());
     try {
       return new TaskResolver(factory.factory(), factory.environment(), inData, ofConnections)
@@ -151,7 +143,7 @@ final class PreviewCommand implements Callable<Integer> {
 
   private void print(Preview preview) {
     if (preview.columns().isEmpty()) {
-      terminal.print("Dataset '" + name + "' has no file with anything in it.");
+      terminal.print("Dataset '" + name.get() + "' has no file with anything in it.");
       return;
     }
     terminal.print(inData.mask(Messages.capitalize(preview.source())));

@@ -10,47 +10,35 @@ import dev.millrace.engine.store.RunStore;
 import dev.millrace.spi.Json;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(
-    description =
-        "Validate a factory, show what changed, and make it the version that a server runs.",
-    footer = {
-      "",
-      "Example:",
-      "  millrace publish examples/export-all-tables --local --note 'Release 12'"
-    })
-final class PublishCommand implements Callable<Integer> {
+final class PublishCommand extends Command {
   private static final int MOST_FIELDS_SHOWN = 20;
 
-  private final Terminal terminal;
+  private final FactoryOptions factoryOptions = new FactoryOptions(syntax);
 
-  @Mixin private FactoryOptions factoryOptions = new FactoryOptions();
+  private final Supplier<String> note =
+      syntax.text("--note", "TEXT", "Kept with the version, such as a commit's id.");
 
-  @Option(
-      names = "--note",
-      paramLabel = "TEXT",
-      description = "Kept with the version, such as a commit's id.")
-  private String note = "";
+  private final Supplier<Boolean> isDryRun =
+      syntax.flag("--dry-run", "Validate and show the difference, but publish nothing.");
 
-  @Option(
-      names = "--dry-run",
-      description = "Validate and show the difference, but publish nothing.")
-  private boolean isDryRun;
+  private final Supplier<Boolean> isForced =
+      syntax.flag("--force", "Publish in spite of new errors.");
 
-  @Option(names = "--force", description = "Publish in spite of new errors.")
-  private boolean isForced;
-
-  @Mixin private RemoteOptions remote = new RemoteOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final RemoteOptions remote = new RemoteOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   PublishCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description(
+            "Validate a factory, show what changed, and make it the version that a server runs.")
+        .footer(
+            "Example:",
+            "  millrace publish examples/export-all-tables --local --note 'Release 12'");
   }
 
   @Override
@@ -62,7 +50,7 @@ final class PublishCommand implements Callable<Integer> {
     FactorySource source = factoryOptions.source(home, terminal);
     ObjectNode release =
         remote.areGiven() ? publishOnServer(source, loaded) : publishInHome(source, loaded, home);
-    if (options.json) {
+    if (options.json()) {
       terminal.printJson(release);
     } else {
       print(release);
@@ -74,12 +62,15 @@ final class PublishCommand implements Callable<Integer> {
 
   private ObjectNode publishInHome(FactorySource source, LoadedFactory loaded, Home home) {
     Release.Mode mode =
-        isDryRun ? Release.Mode.DRY_RUN : isForced ? Release.Mode.FORCED : Release.Mode.CHECKED;
+        isDryRun.get()
+            ? Release.Mode.DRY_RUN
+            : isForced.get() ? Release.Mode.FORCED : Release.Mode.CHECKED;
     try (Wiring wiring = new Wiring();
         RunStore store = new RunStore(home, InstantSource.system());
         Published published =
             new Published(store, source, wiring.catalog(), InstantSource.system())) {
-      return Release.of(published, loaded, mode, System.getProperty("user.name"), note).toJson();
+      return Release.of(published, loaded, mode, System.getProperty("user.name"), note.get())
+          .toJson();
     }
   }
 
@@ -89,8 +80,10 @@ final class PublishCommand implements Callable<Integer> {
       client.requireServes(source.name(), loaded.factory().name());
       JsonNode answer =
           client.tryPost(
-              "/api/versions?dryRun=" + isDryRun + "&force=" + isForced,
-              Json.object().put("note", note).set("definitions", Snapshot.of(loaded).toJson()));
+              "/api/versions?dryRun=" + isDryRun.get() + "&force=" + isForced.get(),
+              Json.object()
+                  .put("note", note.get())
+                  .set("definitions", Snapshot.of(loaded).toJson()));
       ObjectNode release =
           Json.objectOrEmpty(answer.has("errors") ? answer : ServerClient.accepted(answer));
       release
@@ -141,7 +134,9 @@ final class PublishCommand implements Callable<Integer> {
     } else {
       terminal.print(
           "\nNothing was published"
-              + (isDryRun ? ", as this is a dry run." : ". Mend the errors, or use --force."));
+              + (isDryRun.get()
+                  ? ", as this is a dry run."
+                  : ". Mend the errors, or use --force."));
     }
   }
 }

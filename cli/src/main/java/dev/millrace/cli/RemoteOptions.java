@@ -1,29 +1,30 @@
 package dev.millrace.cli;
 
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** Names a running server for a command to work on, in place of a home. */
-final class RemoteOptions {
-  @Option(
-      names = "--server",
-      paramLabel = "URL",
-      description = "Work on a running server, with the token in MILLRACE_TOKEN.")
-  private String server = "";
+final class RemoteOptions extends OptionGroup {
+  private final Supplier<String> server =
+      syntax.text("--server", "URL", "Work on a running server, with the token in MILLRACE_TOKEN.");
 
-  @Option(
-      names = "--server-certificate",
-      paramLabel = "FILE",
-      description = "A PEM certificate to trust for --server.")
-  private @Nullable Path certificate;
+  private final Supplier<@Nullable Path> certificate =
+      syntax.option(
+          "--server-certificate", "FILE", Path.class, "A PEM certificate to trust for --server.");
+
+  RemoteOptions(Syntax syntax) {
+    super(syntax);
+  }
 
   boolean areGiven() {
-    return !server.isEmpty();
+    return !server.get().isEmpty();
   }
 
   ServerClient connect(Terminal terminal) {
     return new ServerClient(
-        server, certificate, terminal.variables().getOrDefault("MILLRACE_TOKEN", "").strip());
+        server.get(),
+        certificate.get(),
+        terminal.variables().getOrDefault("MILLRACE_TOKEN", "").strip());
   }
 }

@@ -5,60 +5,53 @@ import dev.millrace.engine.run.PipelineRun;
 import dev.millrace.engine.run.RunSpec;
 import dev.millrace.engine.store.Home;
 import dev.millrace.engine.store.Runs;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ArgGroup;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description =
-        "Run an ended run again, with its parameters, --local and --env, and the factory as it is"
-            + " now.",
-    footer = {"", "Example:", "  millrace runs rerun 3f2a --from-failure"})
-final class RerunCommand implements Callable<Integer> {
+final class RerunCommand extends Command {
   /** Where to start, if not from the beginning. */
-  private static final class From {
-    @Option(
-        names = "--from-failure",
-        description = "Keep what succeeded, finished loop iterations included.")
-    boolean failure;
+  private static final class From extends OptionGroup {
+    final Supplier<Boolean> failure =
+        syntax.flag("--from-failure", "Keep what succeeded, finished loop iterations included.");
 
-    @Option(
-        names = "--from-activity",
-        paramLabel = "NAME",
-        description = "Also do this activity again, with all that follows it.")
-    String activity = "";
+    final Supplier<String> activity =
+        syntax.text(
+            "--from-activity", "NAME", "Also do this activity again, with all that follows it.");
+
+    From(Syntax syntax) {
+      super(syntax);
+      syntax.exclusive("--from-failure", "--from-activity");
+    }
   }
 
-  private final Terminal terminal;
+  private final Supplier<String> runId = syntax.argument("RUN", String.class, RunsCommand.RUN_ID);
 
-  @Parameters(paramLabel = "RUN", description = RunsCommand.RUN_ID)
-  private String runId = "";
-
-  @ArgGroup private From from = new From();
-  @Mixin private RemoteOptions remote = new RemoteOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final From from = new From(syntax);
+  private final RemoteOptions remote = new RemoteOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   RerunCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description(
+            "Run an ended run again, with its parameters, --local and --env, and the factory as it"
+                + " is now.")
+        .footer("Example:", "  millrace runs rerun 3f2a --from-failure");
   }
 
   @Override
   public Integer call() throws InterruptedException {
     if (remote.areGiven()) {
       try (ServerSession session = new ServerSession(remote.connect(terminal), terminal)) {
-        PipelineRun earlier = session.history().get(runId).run();
-        return session.finish(session.rerun(earlier, recovery(earlier)), terminal, options.json);
+        PipelineRun earlier = session.history().get(runId.get()).run();
+        return session.finish(session.rerun(earlier, recovery(earlier)), terminal, options.json());
       }
     }
     Home home = RunsCommand.homeWithRuns(options, terminal);
     try (Wiring wiring = new Wiring();
         Session session = new Session(wiring, home, terminal)) {
       Runs runs = session.engine().store().runs();
-      PipelineRun earlier = runs.get(runId);
+      PipelineRun earlier = runs.get(runId.get());
       RunSpec.Deployment pinned = runs.spec(earlier).deployment();
       Environment.Choices choices = pinned.choices();
       OpenFactory factory =
@@ -74,13 +67,13 @@ final class RerunCommand implements Callable<Integer> {
       return session.finish(
           session.engine().rerun(earlier, factory.factory(), recovery(earlier)),
           terminal,
-          options.json);
+          options.json());
     }
   }
 
   private RunSpec.@Nullable Recovery recovery(PipelineRun earlier) {
-    return from.failure || !from.activity.isEmpty()
-        ? new RunSpec.Recovery(earlier.id(), from.activity)
+    return from.failure.get() || !from.activity.get().isEmpty()
+        ? new RunSpec.Recovery(earlier.id(), from.activity.get())
         : null;
   }
 }

@@ -5,39 +5,35 @@ import dev.millrace.engine.run.RunStatus;
 import dev.millrace.spi.MillraceException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Finish a run whose process was killed; with no id, every such run.",
-    footer = {"", "Example:", "  millrace runs resume"})
-final class ResumeCommand implements Callable<Integer> {
-  private final Terminal terminal;
+final class ResumeCommand extends Command {
 
-  @Parameters(paramLabel = "RUN", arity = "0..1", description = RunsCommand.RUN_ID)
-  private @Nullable String runId;
+  private final Supplier<@Nullable String> runId =
+      syntax.optionalArgument("RUN", String.class, RunsCommand.RUN_ID);
 
-  @Mixin private RemoteOptions remote = new RemoteOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final RemoteOptions remote = new RemoteOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   ResumeCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description("Finish a run whose process was killed; with no id, every such run.")
+        .footer("Example:", "  millrace runs resume");
   }
 
   @Override
   public Integer call() throws InterruptedException {
-    if (runId == null && !remote.areGiven() && !options.home(terminal).hasRuns()) {
+    if (runId.get() == null && !remote.areGiven() && !options.home(terminal).hasRuns()) {
       return RunsCommand.nothing(remote, options, terminal, "interrupted runs");
     }
     try (Wiring wiring = new Wiring();
         RunSession session = RunsCommand.session(wiring, remote, options, terminal)) {
       session.awaitRollCall();
-      return runId == null
+      return runId.get() == null
           ? resumeAll(session)
-          : resumeOne(session, session.history().get(runId).run());
+          : resumeOne(session, session.history().get(runId.get()).run());
     }
   }
 
@@ -53,7 +49,7 @@ final class ResumeCommand implements Callable<Integer> {
                   + ". To run it again, use 'runs rerun'."
               : "Run " + run.id() + " is still running in another process.");
     }
-    return session.finish(run.id(), terminal, options.json);
+    return session.finish(run.id(), terminal, options.json());
   }
 
   private int resumeAll(RunSession session) throws InterruptedException {
@@ -73,7 +69,7 @@ final class ResumeCommand implements Callable<Integer> {
       return RunsCommand.nothing(remote, options, terminal, "interrupted runs");
     }
     List<RunReport> reports = session.await(resumed);
-    if (options.json) {
+    if (options.json()) {
       terminal.streamJson(json -> {
         json.writeStartArray();
         reports.forEach(report -> report.writeJson(json));

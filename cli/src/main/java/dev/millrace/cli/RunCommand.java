@@ -8,32 +8,25 @@ import dev.millrace.engine.slices.SliceRange;
 import dev.millrace.engine.slices.Slices;
 import dev.millrace.engine.store.Home;
 import java.time.Instant;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import java.util.function.Supplier;
 
-@Command(
-    description = "Run one pipeline to its end, with live progress.",
-    footer = {"", "Example:", "  millrace run examples/export-all-tables ExportAsCsv --local"})
-final class RunCommand implements Callable<Integer> {
-  private final Terminal terminal;
+final class RunCommand extends Command {
 
-  @Mixin private FactoryOptions factoryOptions = new FactoryOptions();
+  private final FactoryOptions factoryOptions = new FactoryOptions(syntax);
 
-  @CommandLine.Parameters(
-      index = "1",
-      paramLabel = "PIPELINE",
-      description = "The pipeline's name.")
-  private String pipelineName = "";
+  private final Supplier<String> pipelineName =
+      syntax.argument("PIPELINE", String.class, "The pipeline's name.");
 
-  @Mixin private ParameterOptions parameters = new ParameterOptions();
-  @Mixin private SliceOptions sliceOptions = new SliceOptions();
-  @Mixin private RemoteOptions remote = new RemoteOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final ParameterOptions parameters = new ParameterOptions(syntax);
+  private final SliceOptions sliceOptions = new SliceOptions(syntax);
+  private final RemoteOptions remote = new RemoteOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   RunCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description("Run one pipeline to its end, with live progress.")
+        .footer("Example:", "  millrace run examples/export-all-tables ExportAsCsv --local");
   }
 
   @Override
@@ -43,11 +36,11 @@ final class RunCommand implements Callable<Integer> {
     }
     Home home = options.home(terminal);
     OpenFactory open = factoryOptions.open(home, terminal);
-    if (open.runsDataFlow(pipelineName)) {
+    if (open.runsDataFlow(pipelineName.get())) {
       EmbeddedEngine.loadAhead();
     }
     try (Wiring wiring = new Wiring()) {
-      Entity pipeline = open.runnablePipeline(pipelineName, wiring.catalog());
+      Entity pipeline = open.runnablePipeline(pipelineName.get(), wiring.catalog());
       OpenFactory factory = open.withAgentsFor(pipeline, home, terminal);
       RunRequest request = factory.request(pipeline, parameters.asText());
       if (Slices.areUsedBy(pipeline)) {
@@ -63,7 +56,7 @@ final class RunCommand implements Callable<Integer> {
       Parameters.fromUser(pipeline, request.parameters());
       factory.announce(pipeline, terminal);
       try (Session session = new Session(wiring, home, terminal)) {
-        return session.finish(session.engine().start(request), terminal, options.json);
+        return session.finish(session.engine().start(request), terminal, options.json());
       }
     }
   }
@@ -78,10 +71,10 @@ final class RunCommand implements Callable<Integer> {
     ServerClient client = remote.connect(terminal);
     try (ServerSession session = new ServerSession(client, terminal)) {
       client.requireServes(factoryOptions.names());
-      String runId = session.start(pipelineName, parameters.asText());
+      String runId = session.start(pipelineName.get(), parameters.asText());
       terminal.note(
-          "Running %s, as it is published on %s.".formatted(pipelineName, client.address()));
-      return session.finish(runId, terminal, options.json);
+          "Running %s, as it is published on %s.".formatted(pipelineName.get(), client.address()));
+      return session.finish(runId, terminal, options.json());
     }
   }
 
@@ -97,7 +90,7 @@ final class RunCommand implements Callable<Integer> {
       Slices slices = new Slices(session.engine(), request, range, Instant.now());
       factory.announce(pipeline, terminal);
       SliceReport report = new SliceReport(pipeline.name(), session.run(slices));
-      if (options.json) {
+      if (options.json()) {
         terminal.streamJson(report::writeJson);
       } else {
         report.print(terminal);

@@ -11,27 +11,21 @@ import dev.millrace.spi.MillraceException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(description = "List, show, cancel, rerun or resume runs.")
 final class RunsCommand {
   static final String RUN_ID = "A run's id, or the start of it.";
 
   private RunsCommand() {}
 
-  static CommandLine withSubcommands(Terminal terminal) {
-    return new CommandLine(new RunsCommand())
-        .addSubcommand("list", new ListRuns(terminal))
-        .addSubcommand("show", new ShowRun(terminal))
-        .addSubcommand("cancel", new CancelCommand(terminal))
-        .addSubcommand("rerun", new RerunCommand(terminal))
-        .addSubcommand("resume", new ResumeCommand(terminal));
+  static Syntax withSubcommands(Terminal terminal) {
+    return Syntax.parent("List, show, cancel, rerun or resume runs.")
+        .subcommand("list", new ListRuns(terminal))
+        .subcommand("show", new ShowRun(terminal))
+        .subcommand("cancel", new CancelCommand(terminal))
+        .subcommand("rerun", new RerunCommand(terminal))
+        .subcommand("resume", new ResumeCommand(terminal));
   }
 
   /** The home, provided that it has runs: looking at history should create nothing. */
@@ -62,7 +56,7 @@ final class RunsCommand {
 
   /** Says that there is nothing to list or do, which is no failure. */
   static int nothing(RemoteOptions remote, CommonOptions options, Terminal terminal, String what) {
-    if (options.json) {
+    if (options.json()) {
       terminal.printJson(Json.array());
     } else {
       terminal.print(
@@ -75,32 +69,30 @@ final class RunsCommand {
     return Main.SUCCESS;
   }
 
-  @Command(
-      description = "List runs, newest first.",
-      footer = {"", "Example:", "  millrace runs list --pipeline Nightly --status Failed"})
-  private static final class ListRuns implements Callable<Integer> {
-    private final Terminal terminal;
+  private static final class ListRuns extends Command {
 
-    @Option(names = "--pipeline", paramLabel = "NAME", description = "Only this pipeline's runs.")
-    private String pipeline = "";
+    private final Supplier<String> pipeline =
+        syntax.text("--pipeline", "NAME", "Only this pipeline's runs.");
 
-    @Option(
-        names = "--status",
-        paramLabel = "STATUS",
-        description = "Only runs with this status: ${COMPLETION-CANDIDATES}.")
-    private @Nullable RunStatus status;
+    private final Supplier<@Nullable RunStatus> status =
+        syntax.option(
+            "--status",
+            "STATUS",
+            RunStatus.class,
+            "Only runs with this status: ${COMPLETION-CANDIDATES}.");
 
-    @Option(
-        names = "--limit",
-        paramLabel = "N",
-        description = "At most this many. Default: ${DEFAULT-VALUE}.")
-    private int limit = 100;
+    private final Supplier<Integer> limit =
+        syntax.option(
+            "--limit", "N", Integer.class, 100, "At most this many. Default: ${DEFAULT-VALUE}.");
 
-    @Mixin private RemoteOptions remote = new RemoteOptions();
-    @Mixin private CommonOptions options = new CommonOptions();
+    private final RemoteOptions remote = new RemoteOptions(syntax);
+    private final CommonOptions options = new CommonOptions(syntax);
 
     ListRuns(Terminal terminal) {
-      this.terminal = terminal;
+      super(terminal);
+      syntax
+          .description("List runs, newest first.")
+          .footer("Example:", "  millrace runs list --pipeline Nightly --status Failed");
     }
 
     @Override
@@ -109,8 +101,8 @@ final class RunsCommand {
         return nothing(remote, options, terminal, "runs");
       }
       try (RunHistory history = history(remote, options, terminal)) {
-        List<RunView> runs = history.list(pipeline, status, limit);
-        if (options.json) {
+        List<RunView> runs = history.list(pipeline.get(), status.get(), limit.get());
+        if (options.json()) {
           terminal.printJson(Json.array().addAll(runs.stream().map(RunView::toJson).toList()));
         } else {
           TextTable table =
@@ -118,8 +110,8 @@ final class RunsCommand {
           runs.forEach(run -> table.add(cells(run)));
           table.print(terminal);
         }
-        if (runs.size() == limit) {
-          terminal.note("These are the newest " + limit + ". Raise --limit for more.");
+        if (runs.size() == limit.get()) {
+          terminal.note("These are the newest " + limit.get() + ". Raise --limit for more.");
         }
       }
       return Main.SUCCESS;
@@ -139,27 +131,25 @@ final class RunsCommand {
     }
   }
 
-  @Command(
-      description = "Show a run's activities; with --json, their inputs and outputs too.",
-      footer = {"", "Example:", "  millrace runs show 3f2a --json"})
-  private static final class ShowRun implements Callable<Integer> {
-    private final Terminal terminal;
+  private static final class ShowRun extends Command {
 
-    @Parameters(paramLabel = "RUN", description = RUN_ID)
-    private String runId = "";
+    private final Supplier<String> runId = syntax.argument("RUN", String.class, RUN_ID);
 
-    @Mixin private RemoteOptions remote = new RemoteOptions();
-    @Mixin private CommonOptions options = new CommonOptions();
+    private final RemoteOptions remote = new RemoteOptions(syntax);
+    private final CommonOptions options = new CommonOptions(syntax);
 
     ShowRun(Terminal terminal) {
-      this.terminal = terminal;
+      super(terminal);
+      syntax
+          .description("Show a run's activities; with --json, their inputs and outputs too.")
+          .footer("Example:", "  millrace runs show 3f2a --json");
     }
 
     @Override
     public Integer call() {
       try (RunHistory history = history(remote, options, terminal)) {
-        RunReport report = new RunReport(history, history.get(runId));
-        if (options.json) {
+        RunReport report = new RunReport(history, history.get(runId.get()));
+        if (options.json()) {
           terminal.streamJson(report::writeJson);
         } else {
           report.printAttempts(terminal);

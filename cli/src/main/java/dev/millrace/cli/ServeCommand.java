@@ -5,28 +5,24 @@ import dev.millrace.engine.published.Snapshot;
 import dev.millrace.spi.Json;
 import java.net.URI;
 import java.time.InstantSource;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
-@Command(
-    description = "Serve a factory: Studio, ADF's REST API and triggers.",
-    footer = {"", "Example:", "  millrace serve examples/export-all-tables --local"})
-final class ServeCommand implements Callable<Integer> {
-  private final Terminal terminal;
+final class ServeCommand extends Command {
 
-  @Mixin private FactoryOptions factoryOptions = new FactoryOptions();
-  @Mixin private ServerOptions serverOptions = new ServerOptions();
-  @Mixin private RootOptions rootOptions = new RootOptions();
+  private final FactoryOptions factoryOptions = new FactoryOptions(syntax);
+  private final ServerOptions serverOptions = new ServerOptions(syntax);
+  private final RootOptions rootOptions = new RootOptions(syntax);
 
-  @Mixin private OperationsOptions operations = new OperationsOptions();
+  private final OperationsOptions operations = new OperationsOptions(syntax);
 
-  @Mixin private StopOptions stopping = new StopOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final StopOptions stopping = new StopOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   ServeCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description("Serve a factory: Studio, ADF's REST API and triggers.")
+        .footer("Example:", "  millrace serve examples/export-all-tables --local");
   }
 
   @Override
@@ -63,7 +59,7 @@ final class ServeCommand implements Callable<Integer> {
           "Definitions in the folder that are not published: %s. 'millrace publish --dry-run' shows them."
               .formatted(unpublished));
     }
-    if (options.json) {
+    if (options.json()) {
       terminal.printJson(
           Json.object()
               .put("factory", name)

@@ -17,86 +17,86 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** Where a server listens, and how people sign in to it. */
-final class ServerOptions {
+final class ServerOptions extends OptionGroup {
   /** A shorter token could be guessed, once other machines may try. */
   private static final int SHORTEST_PUBLIC_TOKEN = 20;
 
-  @Option(
-      names = "--port",
-      paramLabel = "N",
-      description = "The port; 0 for any free one. Default: 8080.")
-  private int port = 8080;
+  private final Supplier<Integer> port =
+      syntax.option(
+          "--port", "N", Integer.class, 8080, "The port; 0 for any free one. Default: 8080.");
 
-  @Option(
-      names = "--host",
-      paramLabel = "ADDRESS",
-      description = "The address to listen on. Default: 127.0.0.1. Any but loopback uses HTTPS.")
-  private String host = "127.0.0.1";
+  private final Supplier<String> host =
+      syntax.option(
+          "--host",
+          "ADDRESS",
+          String.class,
+          "127.0.0.1",
+          "The address to listen on. Default: 127.0.0.1. Any but loopback uses HTTPS.");
 
-  @Option(
-      names = "--public-url",
-      paramLabel = "URL",
-      description = "Where other machines reach the server, perhaps through a proxy.")
-  private @Nullable String publicUrl;
+  private final Supplier<@Nullable String> publicUrl =
+      syntax.option(
+          "--public-url",
+          "URL",
+          String.class,
+          "Where other machines reach the server, perhaps through a proxy.");
 
-  @Option(names = "--tls", description = "Use HTTPS on loopback too.")
-  private boolean wantsTls;
+  private final Supplier<Boolean> wantsTls = syntax.flag("--tls", "Use HTTPS on loopback too.");
 
-  @Option(
-      names = "--tls-certificate",
-      paramLabel = "FILE",
-      description = "PEM certificates for HTTPS. Default: one that the server signs itself.")
-  private @Nullable Path certificate;
+  private final Supplier<@Nullable Path> certificate =
+      syntax.option(
+          "--tls-certificate",
+          "FILE",
+          Path.class,
+          "PEM certificates for HTTPS. Default: one that the server signs itself.");
 
-  @Option(
-      names = "--tls-key",
-      paramLabel = "FILE",
-      description = "The PEM key of --tls-certificate.")
-  private @Nullable Path key;
+  private final Supplier<@Nullable Path> key =
+      syntax.option("--tls-key", "FILE", Path.class, "The PEM key of --tls-certificate.");
 
-  @Option(
-      names = "--oidc-issuer",
-      paramLabel = "URL",
-      description = "The OIDC provider at which people sign in.")
-  private String oidcIssuer = "";
+  private final Supplier<String> oidcIssuer =
+      syntax.text("--oidc-issuer", "URL", "The OIDC provider at which people sign in.");
 
-  @Option(
-      names = "--oidc-client",
-      paramLabel = "ID",
-      description = "The server's client id there. Its secret goes in MILLRACE_OIDC_SECRET.")
-  private String oidcClient = "";
+  private final Supplier<String> oidcClient =
+      syntax.text(
+          "--oidc-client",
+          "ID",
+          "The server's client id there. Its secret goes in MILLRACE_OIDC_SECRET.");
 
-  @Option(
-      names = "--oidc-role",
-      paramLabel = "WHO=ROLE",
-      description =
-          "Gives a group, an app role or an e-mail address the role reader, operator or author.")
-  private Map<String, Role> oidcRoles = new HashMap<>();
+  private final Supplier<Map<String, Role>> oidcRoles =
+      syntax.map(
+          "--oidc-role",
+          "WHO=ROLE",
+          Role.class,
+          "Gives a group, an app role or an e-mail address the role reader, operator or author.");
 
-  @Option(
-      names = "--agent-lease",
-      paramLabel = "SECONDS",
-      description = "How long an agent may be silent before others take its work. Default: 20.")
-  private int agentLease = 20;
+  private final Supplier<Integer> agentLease =
+      syntax.option(
+          "--agent-lease",
+          "SECONDS",
+          Integer.class,
+          20,
+          "How long an agent may be silent before others take its work. Default: 20.");
+
+  ServerOptions(Syntax syntax) {
+    super(syntax);
+  }
 
   Duration agentLease() {
-    if (agentLease < 2 || agentLease > 3600) {
+    if (agentLease.get() < 2 || agentLease.get() > 3600) {
       throw InvalidCall.because("--agent-lease takes from 2 to 3600 seconds.");
     }
-    return Duration.ofSeconds(agentLease);
+    return Duration.ofSeconds(agentLease.get());
   }
 
   /** In PEM, if the server signed it itself and so clients need a copy; else empty. */
   String ownCertificate(Endpoint endpoint, Home home) {
     try {
-      return endpoint.tls() == null || certificate != null
+      return endpoint.tls() == null || certificate.get() != null
           ? ""
           : Files.readString(home.folder().resolve(SelfSigned.CERTIFICATE));
     } catch (IOException failure) {
@@ -108,31 +108,31 @@ final class ServerOptions {
   Endpoint endpoint(Home home, Terminal terminal) {
     URI url = publicUrl();
     List<String> names =
-        new ArrayList<>(List.of(address().isAnyLocalAddress() ? machineName() : host));
+        new ArrayList<>(List.of(address().isAnyLocalAddress() ? machineName() : host.get()));
     if (url != null) {
       names.add(url.getHost());
     }
-    if ((certificate == null) != (key == null)) {
+    if ((certificate.get() == null) != (key.get() == null)) {
       throw InvalidCall.because("--tls-certificate and --tls-key go together.");
     }
     ServerCertificate identity;
-    if (certificate != null && key != null) {
-      identity = ServerCertificate.read(certificate, key);
-    } else if (wantsTls || !address().isLoopbackAddress()) {
+    if (certificate.get() != null && key.get() != null) {
+      identity = ServerCertificate.read(certificate.get(), key.get());
+    } else if (wantsTls.get() || !address().isLoopbackAddress()) {
       identity = SelfSigned.of(home, names, Instant.now());
       terminal.note(
           "Clients must trust the certificate " + home.folder().resolve(SelfSigned.CERTIFICATE));
     } else {
-      return new Endpoint(host, port, null, names, url);
+      return new Endpoint(host.get(), port.get(), null, names, url);
     }
     names.addAll(identity.names());
-    return new Endpoint(host, port, identity.context(), names, url);
+    return new Endpoint(host.get(), port.get(), identity.context(), names, url);
   }
 
   /** Empty if the operator has none of their own. */
   String token(Terminal terminal) {
     String token = terminal.variables().getOrDefault("MILLRACE_TOKEN", "").strip();
-    boolean isPublic = publicUrl != null || !address().isLoopbackAddress();
+    boolean isPublic = publicUrl.get() != null || !address().isLoopbackAddress();
     if (isPublic && !token.isEmpty() && token.length() < SHORTEST_PUBLIC_TOKEN) {
       throw InvalidCall.because(
           "MILLRACE_TOKEN must have at least %s characters where other machines can call. Unset it to have one made."
@@ -142,19 +142,19 @@ final class ServerOptions {
   }
 
   @Nullable OidcProvider oidc(Terminal terminal) {
-    return oidcIssuer.isEmpty() && oidcClient.isEmpty() && oidcRoles.isEmpty()
+    return oidcIssuer.get().isEmpty() && oidcClient.get().isEmpty() && oidcRoles.get().isEmpty()
         ? null
         : new OidcProvider(
-            oidcIssuer,
-            oidcClient,
+            oidcIssuer.get(),
+            oidcClient.get(),
             terminal.variables().getOrDefault("MILLRACE_OIDC_SECRET", ""),
-            oidcRoles);
+            oidcRoles.get());
   }
 
   private @Nullable URI publicUrl() {
-    return publicUrl == null
+    return publicUrl.get() == null
         ? null
-        : Address.parse(publicUrl)
+        : Address.parse(publicUrl.get())
             .filter(address -> address.getQuery() == null && address.getFragment() == null)
             .orElseThrow(
                 () -> InvalidCall.because("--public-url takes a URL such as https://etl.example."));
@@ -162,11 +162,11 @@ final class ServerOptions {
 
   private InetAddress address() {
     try {
-      return InetAddress.getByName(host);
+      return InetAddress.getByName(host.get());
     } catch (UnknownHostException _) {
       throw MillraceException.user(
           "CannotListen",
-          "Cannot listen on " + host + ": there is no such address. Choose another --host.");
+          "Cannot listen on " + host.get() + ": there is no such address. Choose another --host.");
     }
   }
 

@@ -6,45 +6,39 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
-@Command(description = "Set up the Spark that runs notebooks.")
 final class SparkCommand {
   private SparkCommand() {}
 
-  static CommandLine withSubcommands(Terminal terminal) {
-    return new CommandLine(new SparkCommand()).addSubcommand("install", new Install(terminal));
+  static Syntax withSubcommands(Terminal terminal) {
+    return Syntax.parent("Set up the Spark that runs notebooks.")
+        .subcommand("install", new Install(terminal));
   }
 
-  @Command(
-      description = "Install Python, pyspark and a JDK 21 from conda-forge, with micromamba.",
-      footer = {"", "Example:", "  millrace spark install"})
-  private static final class Install implements Callable<Integer> {
+  private static final class Install extends Command {
     private static final Duration PATIENCE = Duration.ofHours(1);
 
-    private final Terminal terminal;
-
-    @Parameters(
-        arity = "0..1",
-        paramLabel = "FOLDER",
-        description =
-            "A new folder, to name as spark.installation in --env. Default: in your cache.")
-    private @Nullable Path folder;
+    private final Supplier<@Nullable Path> folder =
+        syntax.optionalArgument(
+            "FOLDER",
+            Path.class,
+            "A new folder, to name as spark.installation in --env. Default: in your cache.");
 
     Install(Terminal terminal) {
-      this.terminal = terminal;
+      super(terminal);
+      syntax
+          .description("Install Python, pyspark and a JDK 21 from conda-forge, with micromamba.")
+          .footer("Example:", "  millrace spark install");
     }
 
     @Override
     public Integer call() throws InterruptedException {
       SparkInstallation spark =
-          folder == null
+          folder.get() == null
               ? SparkInstallation.inCache()
-              : new SparkInstallation(folder.toAbsolutePath());
+              : new SparkInstallation(folder.get().toAbsolutePath());
       if (!spark.isPresent()) {
         terminal.note(
             "Installing Spark, which takes about 2 GB: " + String.join(" ", spark.command()));

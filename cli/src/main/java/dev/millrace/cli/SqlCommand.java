@@ -10,42 +10,31 @@ import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.setting.Declaration;
 import dev.millrace.spi.task.Cancellation;
 import dev.millrace.spi.task.LinkedService;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
+import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(
-    description = "Run a query or statement on a linked service.",
-    footer = {
-      "",
-      "Example:",
-      "  millrace sql examples/export-all-tables Database \"SELECT TOP 5 * FROM Sales.Product\""
-          + " --local"
-    })
-final class SqlCommand implements Callable<Integer> {
-  private final Terminal terminal;
+final class SqlCommand extends Command {
 
-  @Mixin private FactoryOptions factoryOptions = new FactoryOptions();
+  private final FactoryOptions factoryOptions = new FactoryOptions(syntax);
 
-  @Parameters(
-      index = "1",
-      paramLabel = "LINKED_SERVICE",
-      description = "The database's linked service.")
-  private String linkedService = "";
+  private final Supplier<String> linkedService =
+      syntax.argument("LINKED_SERVICE", String.class, "The database's linked service.");
 
-  @Parameters(
-      index = "2",
-      paramLabel = "QUERY",
-      description = "SQL in the dialect of the linked service's own type.")
-  private String query = "";
+  private final Supplier<String> query =
+      syntax.argument(
+          "QUERY", String.class, "SQL in the dialect of the linked service's own type.");
 
-  @Mixin private ParameterOptions parameters = new ParameterOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final ParameterOptions parameters = new ParameterOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   SqlCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description("Run a query or statement on a linked service.")
+        .footer(
+            "Example:",
+            "  millrace sql examples/export-all-tables Database \"SELECT TOP 5 * FROM"
+                + " Sales.Product\" --local");
   }
 
   @Override
@@ -54,7 +43,9 @@ final class SqlCommand implements Callable<Integer> {
     OpenFactory factory = factoryOptions.open(home, terminal);
     Secrets secrets = new Secrets();
     ObjectNode reference =
-        Json.object().put("referenceName", linkedService).set("parameters", parameters.asText());
+        Json.object()
+            .put("referenceName", linkedService.get())
+            .set("parameters", parameters.asText());
     LinkedService service =
         new LinkedServices(factory.factory(), factory.environment(), secrets)
             .resolve(reference, Scope.EMPTY);
@@ -68,9 +59,9 @@ final class SqlCommand implements Callable<Integer> {
           .catalog()
           .enforce(Declaration.Category.LINKED_SERVICE, service.type(), service.settings());
       SqlOutput output =
-          options.json ? new SqlOutput.AsJson(terminal) : new SqlOutput.AsTables(terminal);
+          options.json() ? new SqlOutput.AsJson(terminal) : new SqlOutput.AsTables(terminal);
       try {
-        SqlText.run(wiring.connectors(), service, query, cancellation, output);
+        SqlText.run(wiring.connectors(), service, query.get(), cancellation, output);
         output.finish();
         return Main.SUCCESS;
       } catch (MillraceException failure) {

@@ -10,42 +10,35 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(description = "Put the run store on PostgreSQL, back it up, or restore it.")
 final class StoreCommand {
   private static final String EXAMPLE_URL = "postgresql://millrace@db.example/millrace";
 
   private StoreCommand() {}
 
-  static CommandLine withSubcommands(Terminal terminal) {
-    return new CommandLine(new StoreCommand())
-        .addSubcommand("use", new Use(terminal))
-        .addSubcommand("move", new Move(terminal))
-        .addSubcommand("backup", new MakeBackup(terminal))
-        .addSubcommand("restore", new Restore(terminal))
-        .addSubcommand("audit", new Audit(terminal));
+  static Syntax withSubcommands(Terminal terminal) {
+    return Syntax.parent("Put the run store on PostgreSQL, back it up, or restore it.")
+        .subcommand("use", new Use(terminal))
+        .subcommand("move", new Move(terminal))
+        .subcommand("backup", new MakeBackup(terminal))
+        .subcommand("restore", new Restore(terminal))
+        .subcommand("audit", new Audit(terminal));
   }
 
-  private abstract static class Action implements Callable<Integer> {
-    final Terminal terminal;
+  private abstract static class Action extends Command {
 
-    @Mixin CommonOptions options = new CommonOptions();
+    final CommonOptions options = new CommonOptions(syntax);
 
     Action(Terminal terminal) {
-      this.terminal = terminal;
+      super(terminal);
     }
 
     int report(String sentence, JsonNode json) {
-      if (options.json) {
+      if (options.json()) {
         terminal.printJson(json);
       } else {
         terminal.print(sentence);
@@ -55,19 +48,20 @@ final class StoreCommand {
   }
 
   private abstract static class ToPostgres extends Action {
-    @Parameters(
-        paramLabel = "URL",
-        description =
-            "postgresql://USER@HOST:PORT/DATABASE. The password goes in MILLRACE_STORE_PASSWORD.")
-    private String url = "";
+    private final Supplier<String> url =
+        syntax.argument(
+            "URL",
+            String.class,
+            "postgresql://USER@HOST:PORT/DATABASE. The password goes in MILLRACE_STORE_PASSWORD.");
 
-    @Option(
-        names = "--lease-seconds",
-        paramLabel = "N",
-        description =
+    private final Supplier<Integer> leaseSeconds =
+        syntax.option(
+            "--lease-seconds",
+            "N",
+            Integer.class,
+            15,
             "How long a process of this home may be silent before its work is taken over. Default:"
-                + " ${DEFAULT-VALUE}.")
-    private int leaseSeconds = 15;
+                + " ${DEFAULT-VALUE}.");
 
     ToPostgres(Terminal terminal) {
       super(terminal);
@@ -75,31 +69,33 @@ final class StoreCommand {
 
     StoreAddress address() {
       return new StoreAddress(
-          url,
+          url.get(),
           terminal.variables().getOrDefault(StoreAddress.PASSWORD_VARIABLE, ""),
-          Duration.ofSeconds(leaseSeconds));
+          Duration.ofSeconds(leaseSeconds.get()));
     }
   }
 
-  @Command(
-      description = "Point a home at a run store in PostgreSQL, which is made if it is not there.",
-      footer = {"", "Example:", "  millrace store use " + EXAMPLE_URL + " --key copied-key"})
   private static final class Use extends ToPostgres {
-    @Option(
-        names = "--key",
-        paramLabel = "FILE",
-        description = "A copy of the file 'key' from a home that uses the store already.")
-    private @Nullable Path key;
+    private final Supplier<@Nullable Path> key =
+        syntax.option(
+            "--key",
+            "FILE",
+            Path.class,
+            "A copy of the file 'key' from a home that uses the store already.");
 
     Use(Terminal terminal) {
       super(terminal);
+      syntax
+          .description(
+              "Point a home at a run store in PostgreSQL, which is made if it is not there.")
+          .footer("Example:", "  millrace store use " + EXAMPLE_URL + " --key copied-key");
     }
 
     @Override
     public Integer call() {
       Home home = options.home(terminal);
       StoreAddress address = address();
-      boolean isNew = StoreMove.use(home, address, key);
+      boolean isNew = StoreMove.use(home, address, key.get());
       return report(
           isNew
               ? "Made a run store in %s. %s".formatted(address, keyAdvice(home))
@@ -108,12 +104,12 @@ final class StoreCommand {
     }
   }
 
-  @Command(
-      description = "Move a home's run store, secrets and audit log to PostgreSQL.",
-      footer = {"", "Example:", "  millrace store move " + EXAMPLE_URL})
   private static final class Move extends ToPostgres {
     Move(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("Move a home's run store, secrets and audit log to PostgreSQL.")
+          .footer("Example:", "  millrace store move " + EXAMPLE_URL);
     }
 
     @Override
@@ -131,20 +127,21 @@ final class StoreCommand {
     }
   }
 
-  @Command(
-      description = "Copy a home's run store, key, secrets and audit log, even while it is in use.",
-      footer = {"", "Example:", "  millrace store backup backups/monday"})
   private static final class MakeBackup extends Action {
-    @Parameters(paramLabel = "FOLDER", description = "A new or empty folder.")
-    private Path folder = Path.of("");
+    private final Supplier<Path> folder =
+        syntax.argument("FOLDER", Path.class, "A new or empty folder.");
 
     MakeBackup(Terminal terminal) {
       super(terminal);
+      syntax
+          .description(
+              "Copy a home's run store, key, secrets and audit log, even while it is in use.")
+          .footer("Example:", "  millrace store backup backups/monday");
     }
 
     @Override
     public Integer call() {
-      Home backup = new Home(folder);
+      Home backup = new Home(folder.get());
       long runs = Backup.copy(options.home(terminal), backup);
       return report(
           "Made and checked a backup in %s. Runs: %s. It holds the key, so keep it secret."
@@ -153,21 +150,21 @@ final class StoreCommand {
     }
   }
 
-  @Command(
-      description = "Make a new home from a backup.",
-      footer = {"", "Example:", "  millrace store restore backups/monday --home restored"})
   private static final class Restore extends Action {
-    @Parameters(paramLabel = "FOLDER", description = "What 'store backup' made.")
-    private Path folder = Path.of("");
+    private final Supplier<Path> folder =
+        syntax.argument("FOLDER", Path.class, "What 'store backup' made.");
 
     Restore(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("Make a new home from a backup.")
+          .footer("Example:", "  millrace store restore backups/monday --home restored");
     }
 
     @Override
     public Integer call() {
       Home home = options.home(terminal);
-      long runs = Backup.copy(new Home(folder), home);
+      long runs = Backup.copy(new Home(folder.get()), home);
       return report(
           "Restored %s. Runs: %s. What ran after the backup is unknown to it, and may run again."
               .formatted(home.folder(), runs),
@@ -175,19 +172,19 @@ final class StoreCommand {
     }
   }
 
-  @Command(
-      description = "Print the audit log, oldest first, as a line of JSON for each entry.",
-      footer = {"", "Example:", "  millrace store audit"})
   private static final class Audit extends Action {
     Audit(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("Print the audit log, oldest first, as a line of JSON for each entry.")
+          .footer("Example:", "  millrace store audit");
     }
 
     @Override
     public Integer call() {
       Home home = RunsCommand.homeWithRuns(options, terminal);
       try (RunStore store = new RunStore(home, InstantSource.system())) {
-        if (options.json) {
+        if (options.json()) {
           terminal.streamJson(json -> {
             json.writeStartArray();
             store.auditLines().forEach(json::writeRawValue);

@@ -16,54 +16,49 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(
-    description = "Run the tests in a factory's tests folder, each on fresh stand-ins.",
-    footer = {"", "Example:", "  millrace test examples/incremental-load --junit results.xml"})
-final class TestCommand implements Callable<Integer> {
-  private final Terminal terminal;
+final class TestCommand extends Command {
 
-  @Parameters(index = "0", paramLabel = "FACTORY", description = "The factory, with tests/*.json.")
-  private Path path = Path.of("");
+  private final Supplier<Path> path =
+      syntax.argument("FACTORY", Path.class, "The factory, with tests/*.json.");
 
-  @Option(
-      names = "--only",
-      paramLabel = "TEXT",
-      description = "Run only the tests whose name, file or pipeline has this text.")
-  private String only = "";
+  private final Supplier<String> only =
+      syntax.text(
+          "--only", "TEXT", "Run only the tests whose name, file or pipeline has this text.");
 
-  @Option(names = "--junit", paramLabel = "FILE", description = "Also write JUnit XML.")
-  private @Nullable Path junit;
+  private final Supplier<@Nullable Path> junit =
+      syntax.option("--junit", "FILE", Path.class, "Also write JUnit XML.");
 
-  @Option(
-      names = "--timeout",
-      paramLabel = "SECONDS",
-      description = "The real time that a test's run may take. Default: 300.")
-  private long timeout = 300;
+  private final Supplier<Long> timeout =
+      syntax.option(
+          "--timeout",
+          "SECONDS",
+          Long.class,
+          300L,
+          "The real time that a test's run may take. Default: 300.");
 
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final CommonOptions options = new CommonOptions(syntax);
 
   TestCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description("Run the tests in a factory's tests folder, each on fresh stand-ins.")
+        .footer("Example:", "  millrace test examples/incremental-load --junit results.xml");
   }
 
   @Override
   public Integer call() throws InterruptedException, IOException {
-    if (timeout < 1) {
+    if (timeout.get() < 1) {
       throw InvalidCall.because("--timeout must be at least 1 second.");
     }
     Home home = options.home(terminal);
     OpenFactory factory =
-        OpenFactory.load(path.toAbsolutePath().normalize(), null, true, null, home, terminal);
+        OpenFactory.load(path.get().toAbsolutePath().normalize(), null, true, null, home, terminal);
     List<TestCase> tests = chosenTests(factory.loaded().folder());
     Path scratch = home.prepare().folder().resolve("tests");
     TestRunner runner =
@@ -71,19 +66,19 @@ final class TestCommand implements Callable<Integer> {
             factory,
             terminal,
             Files.createTempDirectory(Files.createDirectories(scratch), ""),
-            Duration.ofSeconds(timeout));
+            Duration.ofSeconds(timeout.get()));
     List<Verdict> verdicts = new ArrayList<>();
     for (TestCase test : tests) {
       verdicts.add(runner.run(test));
       print(verdicts.getLast());
     }
     runner.tidy();
-    if (junit != null) {
-      JUnitReport.write(verdicts, junit);
+    if (junit.get() != null) {
+      JUnitReport.write(verdicts, junit.get());
     }
     long passed = verdicts.stream().filter(each -> each.status() == Verdict.Status.PASSED).count();
     List<Coverage.Line> coverage = runner.coverage().of(factory.factory());
-    if (options.json) {
+    if (options.json()) {
       ObjectNode json = Json.object().put("status", passed == tests.size() ? "Passed" : "Failed");
       json.putArray("tests").addAll(verdicts.stream().map(Verdict::toJson).toList());
       json.putArray("coverage").addAll(coverage.stream().map(Coverage.Line::toJson).toList());
@@ -106,18 +101,19 @@ final class TestCommand implements Callable<Integer> {
               ? "There is no .json file in "
                   + folder.resolve("tests")
                   + ". docs/testing.md shows how to write one."
-              : "No test's name, file or pipeline has '" + only + "' in it.");
+              : "No test's name, file or pipeline has '" + only.get() + "' in it.");
     }
     return chosen;
   }
 
   private boolean isChosen(TestCase test) {
     return Stream.of(test.name(), test.pipeline(), String.valueOf(test.file().getFileName()))
-        .anyMatch(text -> text.toLowerCase(Locale.ROOT).contains(only.toLowerCase(Locale.ROOT)));
+        .anyMatch(
+            text -> text.toLowerCase(Locale.ROOT).contains(only.get().toLowerCase(Locale.ROOT)));
   }
 
   private void print(Verdict verdict) {
-    Consumer<String> out = options.json ? terminal::note : terminal::print;
+    Consumer<String> out = options.json() ? terminal::note : terminal::print;
     out.accept(
         "%-6s  %s: %s (%s)"
             .formatted(

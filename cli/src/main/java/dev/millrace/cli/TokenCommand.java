@@ -13,36 +13,29 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
-@Command(description = "Create, list or revoke the tokens of a server's home.")
 final class TokenCommand {
   private TokenCommand() {}
 
-  static CommandLine withSubcommands(Terminal terminal) {
-    return new CommandLine(new TokenCommand())
-        .addSubcommand("create", new Create(terminal))
-        .addSubcommand("list", new ListTokens(terminal))
-        .addSubcommand("revoke", new Revoke(terminal));
+  static Syntax withSubcommands(Terminal terminal) {
+    return Syntax.parent("Create, list or revoke the tokens of a server's home.")
+        .subcommand("create", new Create(terminal))
+        .subcommand("list", new ListTokens(terminal))
+        .subcommand("revoke", new Revoke(terminal));
   }
 
   /** Works on the home, which only its owner can open. A running server follows at once. */
-  private abstract static class Action implements Callable<Integer> {
-    final Terminal terminal;
+  private abstract static class Action extends Command {
     final String user = System.getProperty("user.name");
 
-    @Mixin CommonOptions options = new CommonOptions();
+    final CommonOptions options = new CommonOptions(syntax);
 
     Action(Terminal terminal) {
-      this.terminal = terminal;
+      super(terminal);
     }
 
     /** Prints the result for people, unless JSON is wanted, and returns it as JSON. */
@@ -55,7 +48,7 @@ final class TokenCommand {
       try (RunStore store = new RunStore(home, clock)) {
         JsonNode result =
             perform(new Issuer(store.tokens(), new AuditLog(store.auditLines(), clock), clock));
-        if (options.json) {
+        if (options.json()) {
           terminal.printJson(result);
         }
       }
@@ -63,52 +56,54 @@ final class TokenCommand {
     }
   }
 
-  @Command(
-      description = "Make a token, and print it. It cannot be shown again.",
-      footer = {"", "Example:", "  millrace token create deploy --role author --days 90"})
   private static final class Create extends Action {
-    @Parameters(paramLabel = "NAME", description = "Whose it is, for the audit log.")
-    private String name = "";
+    private final Supplier<String> name =
+        syntax.argument("NAME", String.class, "Whose it is, for the audit log.");
 
-    @Option(
-        names = "--role",
-        paramLabel = "ROLE",
-        description = "reader (the default), operator or author.")
-    private Role role = Role.READER;
+    private final Supplier<Role> role =
+        syntax.option(
+            "--role", "ROLE", Role.class, Role.READER, "reader (the default), operator or author.");
 
-    @Option(
-        names = "--days",
-        paramLabel = "N",
-        description = "How long it lasts. Default: until it is revoked.")
-    private @Nullable Integer days;
+    private final Supplier<@Nullable Integer> days =
+        syntax.option(
+            "--days", "N", Integer.class, "How long it lasts. Default: until it is revoked.");
 
     Create(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("Make a token, and print it. It cannot be shown again.")
+          .footer("Example:", "  millrace token create deploy --role author --days 90");
     }
 
     @Override
     JsonNode perform(Issuer issuer) {
-      if (days != null && days < 1) {
+      if (days.get() != null && days.get() < 1) {
         throw InvalidCall.because("--days must be at least 1.");
       }
       String token =
-          issuer.create(new Caller(name, role), days == null ? null : Duration.ofDays(days), user);
+          issuer.create(
+              new Caller(name.get(), role.get()),
+              days.get() == null ? null : Duration.ofDays(days.get()),
+              user);
       terminal.note(
           "Made the %s token '%s' in %s. It is shown only now."
-              .formatted(role, name, options.home(terminal).folder()));
-      if (!options.json) {
+              .formatted(role.get(), name.get(), options.home(terminal).folder()));
+      if (!options.json()) {
         terminal.print(token);
       }
-      return Json.object().put("name", name).put("role", role.toString()).put("token", token);
+      return Json.object()
+          .put("name", name.get())
+          .put("role", role.get().toString())
+          .put("token", token);
     }
   }
 
-  @Command(
-      description = "List the tokens, and the sessions of people who have signed in.",
-      footer = {"", "Example:", "  millrace token list"})
   private static final class ListTokens extends Action {
     ListTokens(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("List the tokens, and the sessions of people who have signed in.")
+          .footer("Example:", "  millrace token list");
     }
 
     @Override
@@ -126,29 +121,29 @@ final class TokenCommand {
                 .put("expires", Objects.toString(grant.expires(), null));
         table.add(keys.stream().map(key -> Json.text(row, key)).toList());
       }
-      if (!options.json) {
+      if (!options.json()) {
         table.print(terminal);
       }
       return json;
     }
   }
 
-  @Command(
-      description = "Revoke a token, or end a person's sessions.",
-      footer = {"", "Example:", "  millrace token revoke deploy"})
   private static final class Revoke extends Action {
-    @Parameters(paramLabel = "NAME", description = "As 'token list' shows it.")
-    private String name = "";
+    private final Supplier<String> name =
+        syntax.argument("NAME", String.class, "As 'token list' shows it.");
 
     Revoke(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("Revoke a token, or end a person's sessions.")
+          .footer("Example:", "  millrace token revoke deploy");
     }
 
     @Override
     JsonNode perform(Issuer issuer) {
-      issuer.revoke(name, user);
-      terminal.note("Revoked '" + name + "'.");
-      return Json.object().put("name", name);
+      issuer.revoke(name.get(), user);
+      terminal.note("Revoked '" + name.get() + "'.");
+      return Json.object().put("name", name.get());
     }
   }
 }

@@ -3,22 +3,18 @@ package dev.millrace.cli;
 import dev.millrace.engine.published.FactorySource;
 import dev.millrace.spi.Json;
 import dev.millrace.spi.MillraceException;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Mixin;
 import tools.jackson.databind.JsonNode;
 
 /** A command that reads or changes the state of a factory's triggers. */
-abstract class TriggerAction implements Callable<Integer> {
+abstract class TriggerAction extends Command {
   static final String TRIGGER = "A trigger's name, or a version 1 pipeline's.";
 
-  final Terminal terminal;
-
-  @Mixin private FactoryOptions factoryOptions = new FactoryOptions();
-  @Mixin private RemoteOptions remote = new RemoteOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final FactoryOptions factoryOptions = new FactoryOptions(syntax);
+  private final RemoteOptions remote = new RemoteOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   TriggerAction(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
   }
 
   /** Does the work, and gives what {@code --json} prints. */
@@ -33,7 +29,7 @@ abstract class TriggerAction implements Callable<Integer> {
     try (TriggerClient triggers =
         remote.areGiven() ? connect(source) : new HomeTriggers(source, terminal)) {
       JsonNode result = act(triggers);
-      if (options.json) {
+      if (options.json()) {
         terminal.printJson(result);
       } else {
         describe(result);

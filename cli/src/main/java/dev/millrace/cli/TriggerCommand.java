@@ -3,38 +3,34 @@ package dev.millrace.cli;
 import dev.millrace.spi.Json;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 
-@Command(description = "Start, stop, backfill and look at triggers.")
 final class TriggerCommand {
   private static final String TRIGGER_RUN = "A trigger run's id, or the start of it.";
 
   private TriggerCommand() {}
 
-  static CommandLine withSubcommands(Terminal terminal) {
-    return new CommandLine(new TriggerCommand())
-        .addSubcommand("list", new ListTriggers(terminal))
-        .addSubcommand("next", new TriggerNextCommand(terminal))
-        .addSubcommand("start", new TriggerStartCommand(terminal))
-        .addSubcommand("stop", new Stop(terminal))
-        .addSubcommand("runs", new TriggerRunsCommand(terminal))
-        .addSubcommand("backfill", new Backfill(terminal))
-        .addSubcommand("rerun", new Rerun(terminal))
-        .addSubcommand("cancel", new Cancel(terminal))
-        .addSubcommand("address", new Address(terminal));
+  static Syntax withSubcommands(Terminal terminal) {
+    return Syntax.parent("Start, stop, backfill and look at triggers.")
+        .subcommand("list", new ListTriggers(terminal))
+        .subcommand("next", new TriggerNextCommand(terminal))
+        .subcommand("start", new TriggerStartCommand(terminal))
+        .subcommand("stop", new Stop(terminal))
+        .subcommand("runs", new TriggerRunsCommand(terminal))
+        .subcommand("backfill", new Backfill(terminal))
+        .subcommand("rerun", new Rerun(terminal))
+        .subcommand("cancel", new Cancel(terminal))
+        .subcommand("address", new Address(terminal));
   }
 
-  @Command(
-      description = "List the triggers, with their state, backlog and missed firings.",
-      footer = {"", "Example:", "  millrace trigger list my-factory"})
   private static final class ListTriggers extends TriggerAction {
     ListTriggers(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("List the triggers, with their state, backlog and missed firings.")
+          .footer("Example:", "  millrace trigger list my-factory");
     }
 
     @Override
@@ -61,20 +57,19 @@ final class TriggerCommand {
     }
   }
 
-  @Command(
-      description = "Stop a trigger and its backfills. Pipelines that are running go on.",
-      footer = {"", "Example:", "  millrace trigger stop my-factory Nightly"})
   private static final class Stop extends TriggerAction {
-    @Parameters(index = "1", paramLabel = "TRIGGER", description = TRIGGER)
-    private String name = "";
+    private final Supplier<String> name = syntax.argument("TRIGGER", String.class, TRIGGER);
 
     Stop(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("Stop a trigger and its backfills. Pipelines that are running go on.")
+          .footer("Example:", "  millrace trigger stop my-factory Nightly");
     }
 
     @Override
     JsonNode act(TriggerClient triggers) {
-      return triggers.stop(name);
+      return triggers.stop(name.get());
     }
 
     @Override
@@ -83,33 +78,29 @@ final class TriggerCommand {
     }
   }
 
-  @Command(
-      description = "Queue a period's firings, except those that succeeded or are under way.",
-      footer = {
-        "",
-        "Example:",
-        "  millrace trigger backfill my-factory Nightly --from 2026-03-01 --to 2026-03-08"
-      })
   private static final class Backfill extends TriggerAction {
-    @Parameters(index = "1", paramLabel = "TRIGGER", description = TRIGGER)
-    private String name = "";
+    private final Supplier<String> name = syntax.argument("TRIGGER", String.class, TRIGGER);
 
-    @Option(names = "--from", required = true, paramLabel = "TIME", description = "From this on.")
-    private String from = "";
+    private final Supplier<String> from = syntax.requiredText("--from", "TIME", "From this on.");
 
-    @Option(names = "--to", paramLabel = "TIME", description = "Before this. Default: now.")
-    private @Nullable String to;
+    private final Supplier<@Nullable String> to =
+        syntax.option("--to", "TIME", String.class, "Before this. Default: now.");
 
     Backfill(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("Queue a period's firings, except those that succeeded or are under way.")
+          .footer(
+              "Example:",
+              "  millrace trigger backfill my-factory Nightly --from 2026-03-01 --to 2026-03-08");
     }
 
     @Override
     JsonNode act(TriggerClient triggers) {
       return triggers.backfill(
-          name,
-          SliceOptions.instant("--from", from),
-          to == null ? Instant.now() : SliceOptions.instant("--to", to));
+          name.get(),
+          SliceOptions.instant("--from", from.get()),
+          to.get() == null ? Instant.now() : SliceOptions.instant("--to", to.get()));
     }
 
     @Override
@@ -124,20 +115,19 @@ final class TriggerCommand {
     }
   }
 
-  @Command(
-      description = "Queue one firing again, with the definitions that are published now.",
-      footer = {"", "Example:", "  millrace trigger rerun my-factory 3f2a"})
   private static final class Rerun extends TriggerAction {
-    @Parameters(index = "1", paramLabel = "RUN", description = TRIGGER_RUN)
-    private String id = "";
+    private final Supplier<String> id = syntax.argument("RUN", String.class, TRIGGER_RUN);
 
     Rerun(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("Queue one firing again, with the definitions that are published now.")
+          .footer("Example:", "  millrace trigger rerun my-factory 3f2a");
     }
 
     @Override
     JsonNode act(TriggerClient triggers) {
-      return triggers.rerun(id);
+      return triggers.rerun(id.get());
     }
 
     @Override
@@ -148,20 +138,19 @@ final class TriggerCommand {
     }
   }
 
-  @Command(
-      description = "Cancel a window, slice or backfilled firing that waits or is running.",
-      footer = {"", "Example:", "  millrace trigger cancel my-factory 3f2a"})
   private static final class Cancel extends TriggerAction {
-    @Parameters(index = "1", paramLabel = "RUN", description = TRIGGER_RUN)
-    private String id = "";
+    private final Supplier<String> id = syntax.argument("RUN", String.class, TRIGGER_RUN);
 
     Cancel(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("Cancel a window, slice or backfilled firing that waits or is running.")
+          .footer("Example:", "  millrace trigger cancel my-factory 3f2a");
     }
 
     @Override
     JsonNode act(TriggerClient triggers) {
-      return triggers.cancel(id);
+      return triggers.cancel(id.get());
     }
 
     @Override
@@ -171,32 +160,32 @@ final class TriggerCommand {
     }
   }
 
-  @Command(
-      description = "Make the address to which Event Grid posts an event trigger's events.",
-      footer = {"", "Example:", "  millrace trigger address my-factory FileArrived"})
   private static final class Address extends TriggerAction {
-    @Parameters(index = "1", paramLabel = "TRIGGER", description = "An event trigger's name.")
-    private String name = "";
+    private final Supplier<String> name =
+        syntax.argument("TRIGGER", String.class, "An event trigger's name.");
 
-    @Option(names = "--revoke", description = "Close the address, and make no new one.")
-    private boolean isRevoked;
+    private final Supplier<Boolean> isRevoked =
+        syntax.flag("--revoke", "Close the address, and make no new one.");
 
     Address(Terminal terminal) {
       super(terminal);
+      syntax
+          .description("Make the address to which Event Grid posts an event trigger's events.")
+          .footer("Example:", "  millrace trigger address my-factory FileArrived");
     }
 
     @Override
     JsonNode act(TriggerClient triggers) {
-      if (isRevoked) {
-        triggers.revokeAddress(name);
+      if (isRevoked.get()) {
+        triggers.revokeAddress(name.get());
         return Json.object();
       }
-      return Json.object().put("path", triggers.newAddress(name));
+      return Json.object().put("path", triggers.newAddress(name.get()));
     }
 
     @Override
     void describe(JsonNode result) {
-      if (isRevoked) {
+      if (isRevoked.get()) {
         terminal.print("The address is closed.");
       } else {
         terminal.print(Json.text(result, "path"));

@@ -6,56 +6,50 @@ import dev.millrace.spi.Json;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import tools.jackson.databind.node.ArrayNode;
 
-@Command(
-    description = "Print a trigger's firing times, by its definition in the folder.",
-    footer = {
-      "",
-      "Example:",
-      "  millrace trigger next examples/export-all-tables Fortnightly --count 3"
-    })
-final class TriggerNextCommand implements Callable<Integer> {
+final class TriggerNextCommand extends Command {
   private static final int MOST = 1_000_000;
 
-  private final Terminal terminal;
+  private final FactoryOptions factoryOptions = new FactoryOptions(syntax);
 
-  @Mixin private FactoryOptions factoryOptions = new FactoryOptions();
+  private final Supplier<String> name =
+      syntax.argument("TRIGGER", String.class, TriggerAction.TRIGGER);
 
-  @Parameters(index = "1", paramLabel = "TRIGGER", description = TriggerAction.TRIGGER)
-  private String name = "";
+  private final Supplier<@Nullable String> from =
+      syntax.option("--from", "INSTANT", String.class, "At or after it. Default: now.");
 
-  @Option(names = "--from", paramLabel = "INSTANT", description = "At or after it. Default: now.")
-  private @Nullable String from;
+  private final Supplier<Integer> count =
+      syntax.option("--count", "N", Integer.class, 10, "Default: ${DEFAULT-VALUE}.");
 
-  @Option(names = "--count", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
-  private int count = 10;
-
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final CommonOptions options = new CommonOptions(syntax);
 
   TriggerNextCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description("Print a trigger's firing times, by its definition in the folder.")
+        .footer(
+            "Example:", "  millrace trigger next examples/export-all-tables Fortnightly --count 3");
   }
 
   @Override
   public Integer call() {
-    if (count < 1 || count > MOST) {
+    if (count.get() < 1 || count.get() > MOST) {
       throw InvalidCall.because("--count must be from 1 to " + MOST + ".");
     }
     Instant first =
-        from == null
+        from.get() == null
             ? Instant.now().truncatedTo(ChronoUnit.SECONDS)
-            : SliceOptions.instant("--from", from);
+            : SliceOptions.instant("--from", from.get());
     Factory factory = factoryOptions.open(options.home(terminal), terminal).factory();
     List<String> times =
-        Triggers.times(factory, name, first).limit(count).map(Instant::toString).toList();
-    if (options.json) {
+        Triggers.times(factory, name.get(), first)
+            .limit(count.get())
+            .map(Instant::toString)
+            .toList();
+    if (options.json()) {
       ArrayNode list = Json.array();
       times.forEach(list::add);
       terminal.printJson(list);

@@ -5,41 +5,37 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.spi.Json;
 import java.util.List;
 import java.util.Map;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(
-    description = "List trigger runs, newest first, missed firings included.",
-    footer = {"", "Example:", "  millrace trigger runs my-factory Nightly --status Failed"})
 final class TriggerRunsCommand extends TriggerAction {
-  @Parameters(index = "1", arity = "0..1", paramLabel = "TRIGGER", description = "Only its runs.")
-  private String name = "";
+  private final Supplier<String> name =
+      syntax.optionalArgument("TRIGGER", String.class, "", "Only its runs.");
 
-  @Option(
-      names = "--status",
-      paramLabel = "STATUS",
-      description = "Only Waiting, Inprogress, Succeeded, Failed, Cancelled, Missed or Skipped.")
-  private String status = "";
+  private final Supplier<String> status =
+      syntax.text(
+          "--status",
+          "STATUS",
+          "Only Waiting, Inprogress, Succeeded, Failed, Cancelled, Missed or Skipped.");
 
-  @Option(
-      names = "--limit",
-      paramLabel = "N",
-      description = "At most this many. Default: ${DEFAULT-VALUE}.")
-  private int limit = 100;
+  private final Supplier<Integer> limit =
+      syntax.option(
+          "--limit", "N", Integer.class, 100, "At most this many. Default: ${DEFAULT-VALUE}.");
 
   TriggerRunsCommand(Terminal terminal) {
     super(terminal);
+    syntax
+        .description("List trigger runs, newest first, missed firings included.")
+        .footer("Example:", "  millrace trigger runs my-factory Nightly --status Failed");
   }
 
   @Override
   JsonNode act(TriggerClient triggers) {
     ObjectNode query = Json.object();
     ArrayNode filters = query.putArray("filters");
-    Map.of("TriggerName", name, "Status", status)
+    Map.of("TriggerName", name.get(), "Status", status.get())
         .forEach((operand, value) -> {
           if (!value.isEmpty()) {
             ObjectNode filter = filters.addObject().put("operand", operand);
@@ -49,13 +45,16 @@ final class TriggerRunsCommand extends TriggerAction {
     ArrayNode runs = Json.array();
     do {
       JsonNode page = triggers.runs(query);
-      page.path("value").valueStream().limit(Math.max(0, limit - runs.size())).forEach(runs::add);
+      page.path("value")
+          .valueStream()
+          .limit(Math.max(0, limit.get() - runs.size()))
+          .forEach(runs::add);
       query.put("continuationToken", Json.text(page, "continuationToken"));
-    } while (runs.size() < limit && !Json.text(query, "continuationToken").isEmpty());
-    if (runs.size() == limit) {
-      terminal.note("These are the newest " + limit + ". Raise --limit for more.");
-    } else if (runs.isEmpty() && !name.isEmpty()) {
-      var _ = triggers.status(name); // A misspelt name should not pass for one with no runs.
+    } while (runs.size() < limit.get() && !Json.text(query, "continuationToken").isEmpty());
+    if (runs.size() == limit.get()) {
+      terminal.note("These are the newest " + limit.get() + ". Raise --limit for more.");
+    } else if (runs.isEmpty() && !name.get().isEmpty()) {
+      var _ = triggers.status(name.get()); // A misspelt name should not pass for one with no runs.
     }
     return runs;
   }

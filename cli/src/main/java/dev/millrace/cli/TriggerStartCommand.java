@@ -6,46 +6,41 @@ import dev.millrace.spi.Json;
 import dev.millrace.spi.MillraceException;
 import java.util.Locale;
 import java.util.Scanner;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
-@Command(
-    description = "Start a trigger, so that it fires whenever the factory is served.",
-    footer = {"", "Example:", "  millrace trigger start my-factory Nightly --from-now"})
 final class TriggerStartCommand extends TriggerAction {
-  @Parameters(index = "1", paramLabel = "TRIGGER", description = TRIGGER)
-  private String name = "";
+  private final Supplier<String> name = syntax.argument("TRIGGER", String.class, TRIGGER);
 
-  @Option(names = "--from-now", description = "Leave out the windows or slices that are past.")
-  private boolean isFromNow;
+  private final Supplier<Boolean> isFromNow =
+      syntax.flag("--from-now", "Leave out the windows or slices that are past.");
 
-  @Option(
-      names = {"--with-backlog", "--backfill"},
-      description = "Run every past window or slice that has not run.")
-  private boolean isWithBacklog;
+  private final Supplier<Boolean> isWithBacklog =
+      syntax.flag("--with-backlog --backfill", "Run every past window or slice that has not run.");
 
   TriggerStartCommand(Terminal terminal) {
     super(terminal);
+    syntax
+        .description("Start a trigger, so that it fires whenever the factory is served.")
+        .footer("Example:", "  millrace trigger start my-factory Nightly --from-now");
   }
 
   @Override
   JsonNode act(TriggerClient triggers) {
-    if (isFromNow && isWithBacklog) {
+    if (isFromNow.get() && isWithBacklog.get()) {
       throw InvalidCall.because("Give --from-now or --with-backlog, not both.");
     }
-    JsonNode status = triggers.status(name);
+    JsonNode status = triggers.status(name.get());
     if (Json.text(status, "runtimeState").equals("Started")) {
       terminal.note("It was started already, so nothing changes.");
       return status;
     }
     JsonNode backlog = status.path("backlog");
     if (backlog.path("count").asLong() == 0) {
-      return triggers.start(name, isFromNow);
+      return triggers.start(name.get(), isFromNow.get());
     }
     String shown = "'%s' has a backlog of %s.".formatted(Json.text(status, "name"), span(backlog));
-    if (!isFromNow && !isWithBacklog && !terminal.isInteractive()) {
+    if (!isFromNow.get() && !isWithBacklog.get() && !terminal.isInteractive()) {
       throw MillraceException.user(
           "BacklogNotDecided",
           shown
@@ -53,7 +48,8 @@ final class TriggerStartCommand extends TriggerAction {
               + " started.");
     }
     terminal.note(shown);
-    return triggers.start(name, isFromNow || (!isWithBacklog && asksToBeginFromNow()));
+    return triggers.start(
+        name.get(), isFromNow.get() || (!isWithBacklog.get() && asksToBeginFromNow()));
   }
 
   @Override

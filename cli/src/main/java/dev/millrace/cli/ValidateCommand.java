@@ -6,22 +6,18 @@ import dev.millrace.definition.validation.Report;
 import dev.millrace.definition.validation.Validator;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
-@Command(
-    description =
-        "Report every problem of a factory, and which pipelines can run. Connects to nothing.",
-    footer = {"", "Example:", "  millrace validate examples/export-all-tables --local"})
-final class ValidateCommand implements Callable<Integer> {
-  private final Terminal terminal;
+final class ValidateCommand extends Command {
 
-  @Mixin private FactoryOptions factoryOptions = new FactoryOptions();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final FactoryOptions factoryOptions = new FactoryOptions(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   ValidateCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description(
+            "Report every problem of a factory, and which pipelines can run. Connects to nothing.")
+        .footer("Example:", "  millrace validate examples/export-all-tables --local");
   }
 
   @Override
@@ -31,7 +27,7 @@ final class ValidateCommand implements Callable<Integer> {
     try (Wiring wiring = new Wiring()) {
       report = new Validator(factory.loaded(), wiring.catalog(), factory.environment()).validate();
     }
-    if (options.json) {
+    if (options.json()) {
       terminal.printJson(report.toJson());
     } else {
       printProblems(report);

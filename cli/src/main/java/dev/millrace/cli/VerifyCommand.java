@@ -14,35 +14,28 @@ import dev.millrace.spi.task.Cancellation;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(
-    description =
-        "Compare every row of two databases, folders or files, and show those that differ.",
-    footer = {
-      "",
-      "It takes the addresses and options that 'copy' was given:",
-      "  millrace verify mariadb://etl@old/shop postgresql://etl@new/shop"
-    })
-final class VerifyCommand implements Callable<Integer> {
+final class VerifyCommand extends Command {
   private static final int TABLES_AT_ONCE = 3;
 
-  private final Terminal terminal;
-
-  @Mixin private Choice choice = new Choice();
-  @Mixin private CommonOptions options = new CommonOptions();
+  private final Choice choice = new Choice(syntax);
+  private final CommonOptions options = new CommonOptions(syntax);
 
   VerifyCommand(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
+    syntax
+        .description(
+            "Compare every row of two databases, folders or files, and show those that differ.")
+        .footer(
+            "It takes the addresses and options that 'copy' was given:",
+            "  millrace verify mariadb://etl@old/shop postgresql://etl@new/shop");
   }
 
   @Override
@@ -103,11 +96,11 @@ final class VerifyCommand implements Callable<Integer> {
       ObjectNode table = comparison.join();
       tables.add(table);
       equal += Json.text(table, "status").equals("Equal") ? 1 : 0;
-      if (!options.json) {
+      if (!options.json()) {
         print(table);
       }
     }
-    if (options.json) {
+    if (options.json()) {
       terminal.printJson(
           Json.object()
               .put("status", equal == tables.size() ? "Equal" : "Different")

@@ -30,7 +30,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import picocli.CommandLine;
 
 /** Tokens, roles, the names that a server answers to, HTTPS and the audit log. */
 class AccessTest {
@@ -206,7 +205,9 @@ class AccessTest {
 
   @Test
   void anyAddressButLoopbackUsesHttps() {
-    ServerOptions options = CommandLine.populateCommand(new ServerOptions(), "--host", "192.0.2.7");
+    Syntax syntax = new Syntax(null);
+    ServerOptions options = new ServerOptions(syntax);
+    syntax.finish().parseArgs("--host", "192.0.2.7");
     PrintWriter unseen = new PrintWriter(Writer.nullWriter());
     Terminal terminal =
         new Terminal(InputStream.nullInputStream(), unseen, unseen, false, Map.of());

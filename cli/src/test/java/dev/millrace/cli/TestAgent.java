@@ -8,7 +8,6 @@ import java.io.StringWriter;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import picocli.CommandLine;
 
 /** {@code millrace agent} in this JVM. It is online once it has been made. */
 final class TestAgent implements AutoCloseable {
@@ -20,7 +19,7 @@ final class TestAgent implements AutoCloseable {
     PrintWriter out = new PrintWriter(notes);
     command =
         new AgentCommand(new Terminal(InputStream.nullInputStream(), out, out, false, variables));
-    new CommandLine(command).parseArgs(Call.words("--server", server, "--name", name, options));
+    command.syntax.finish().parseArgs(Call.words("--server", server, "--name", name, options));
     Thread.ofPlatform()
         .daemon()
         .start(() -> {

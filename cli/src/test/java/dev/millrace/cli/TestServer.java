@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import picocli.CommandLine;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -89,7 +88,7 @@ final class TestServer implements AutoCloseable {
     PrintWriter out = new PrintWriter(notes);
     ServeCommand command =
         new ServeCommand(new Terminal(InputStream.nullInputStream(), out, out, false, all));
-    new CommandLine(command).parseArgs(Call.words(factory, "--home", home, "--port", 0, options));
+    command.syntax.finish().parseArgs(Call.words(factory, "--home", home, "--port", 0, options));
     serving = command.start(clock);
   }
 

@@ -1,70 +1,71 @@
 package dev.millrace.cli.migrate;
 
-import java.util.ArrayList;
+import dev.millrace.cli.OptionGroup;
+import dev.millrace.cli.Syntax;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** What {@code copy} and {@code verify} are told of their two ends. */
-public final class Choice {
-  @Parameters(
-      index = "0",
-      paramLabel = "FROM",
-      description = "A database's URL, a file, or a folder of files.")
-  public String from = "";
+public final class Choice extends OptionGroup {
+  public final Supplier<String> from =
+      syntax.argument("FROM", String.class, "A database's URL, a file, or a folder of files.");
 
-  @Parameters(index = "1", paramLabel = "TO", description = "The same.")
-  public String to = "";
+  public final Supplier<String> to = syntax.argument("TO", String.class, "The same.");
 
-  @Option(
-      names = "--table",
-      paramLabel = "PATTERN",
-      description = "Take these tables, as in orders or sales.*. Default: all, without views.")
-  List<String> tables = new ArrayList<>();
+  final Supplier<List<String>> tables =
+      syntax.list(
+          "--table",
+          "PATTERN",
+          String.class,
+          "Take these tables, as in orders or sales.*. Default: all, without views.");
 
-  @Option(names = "--exclude", paramLabel = "PATTERN", description = "Leave these tables out.")
-  List<String> excluded = new ArrayList<>();
+  final Supplier<List<String>> excluded =
+      syntax.list("--exclude", "PATTERN", String.class, "Leave these tables out.");
 
-  @Option(names = "--query", paramLabel = "SQL", description = "Take a query's rows.")
-  String query = "";
+  final Supplier<String> query = syntax.text("--query", "SQL", "Take a query's rows.");
 
-  @Option(
-      names = "--into",
-      paramLabel = "TABLE",
-      description = "The one table's name in the target.")
-  String into = "";
+  final Supplier<String> into =
+      syntax.text("--into", "TABLE", "The one table's name in the target.");
 
-  @Option(
-      names = "--key",
-      paramLabel = "COLUMN",
-      split = ",",
-      description = "What identifies a row. Default: the primary key.")
-  List<String> key = new ArrayList<>();
+  final Supplier<List<String>> key =
+      syntax.commaList("--key", "COLUMN", "What identifies a row. Default: the primary key.");
 
-  @Option(
-      names = "--format",
-      paramLabel = "ENDING",
-      description = "Of a folder's files: parquet (the default), csv, csv.gz, tsv, json, avro.")
-  String format = "";
+  final Supplier<String> format =
+      syntax.text(
+          "--format",
+          "ENDING",
+          "Of a folder's files: parquet (the default), csv, csv.gz, tsv, json, avro.");
 
-  @Option(
-      names = "--from-setting",
-      paramLabel = "NAME=VALUE",
-      description =
-          "How to read the source, as in columnDelimiter=';', skipLineCount=1 or culture=de-DE.")
-  Map<String, String> reading = new TreeMap<>();
+  final Supplier<Map<String, String>> reading =
+      syntax.map(
+          "--from-setting",
+          "NAME=VALUE",
+          String.class,
+          "How to read the source, as in columnDelimiter=';', skipLineCount=1 or culture=de-DE.");
 
-  @Option(names = "--to-setting", paramLabel = "NAME=VALUE", description = "One of the target's.")
-  Map<String, String> writing = new TreeMap<>();
+  final Supplier<Map<String, String>> writing =
+      syntax.map("--to-setting", "NAME=VALUE", String.class, "One of the target's.");
+
+  public Choice(Syntax syntax) {
+    super(syntax);
+  }
 
   /** Text that is the same for two calls only if they ask for the same copy. It has no secret. */
   public String identity(Address source, Address target) {
     return Stream.of(source, target)
             .flatMap(end -> Stream.of(end.scheme, end.settings, end.location, end.path))
             .toList()
-        + List.of(tables, excluded, query, into, key, format, reading, writing).toString();
+        + List.of(
+                tables.get(),
+                excluded.get(),
+                query.get(),
+                into.get(),
+                key.get(),
+                format.get(),
+                reading.get(),
+                writing.get())
+            .toString();
   }
 }

@@ -61,8 +61,8 @@ public final class Migration {
     this.choice = choice;
     this.connectors = connectors;
     this.cancellation = cancellation;
-    query = choice.query;
-    if (!from.scheme.isDatabase() && FileKind.isOther(from.path) && choice.format.isEmpty()) {
+    query = choice.query.get();
+    if (!from.scheme.isDatabase() && FileKind.isOther(from.path) && choice.format.get().isEmpty()) {
       throw from.invalid(
           "a file's name must end in .parquet, .csv, .tsv, .json, .jsonl, .avro, .xlsx or .xls. Any"
               + " other file needs a pipeline. If this is a folder, give --format.");
@@ -72,13 +72,18 @@ public final class Migration {
     source =
         new End(
             from,
-            isForSource ? choice.format : "",
-            new GivenSettings(choice.reading),
+            isForSource ? choice.format.get() : "",
+            new GivenSettings(choice.reading.get()),
             connectors,
             cancellation);
     target =
-        new End(to, choice.format, new GivenSettings(choice.writing), connectors, cancellation);
-    if (!query.isEmpty() && (!source.isDatabase() || !choice.tables.isEmpty())) {
+        new End(
+            to,
+            choice.format.get(),
+            new GivenSettings(choice.writing.get()),
+            connectors,
+            cancellation);
+    if (!query.isEmpty() && (!source.isDatabase() || !choice.tables.get().isEmpty())) {
       throw invalid("--query needs a database as FROM, and no --table.");
     }
     if (target.isPattern()) {
@@ -91,7 +96,7 @@ public final class Migration {
    */
   public List<Pair> pairs(Consumer<String> notes) {
     List<Item> items = query.isEmpty() ? chosenItems(notes) : List.of(new Item("", "query", ""));
-    boolean isNamed = !choice.into.isEmpty() || target.isOneFile();
+    boolean isNamed = !choice.into.get().isEmpty() || target.isOneFile();
     if (isNamed && items.size() > 1) {
       throw invalid(
           "%d tables cannot go into one. Choose one with --table, or give a folder or a database as TO."
@@ -104,9 +109,9 @@ public final class Migration {
     List<Pair> pairs = new ArrayList<>();
     for (Item item : items) {
       TableName name =
-          choice.into.isEmpty()
+          choice.into.get().isEmpty()
               ? new TableName(item.schema(), item.table())
-              : TableName.parse(choice.into);
+              : TableName.parse(choice.into.get());
       Item place = target.place(name.schema(), name.table());
       Item rival = taken.put(target.identity(place), item);
       if (rival != null) {
@@ -139,7 +144,7 @@ public final class Migration {
   }
 
   boolean hasFormat() {
-    return !choice.format.isEmpty();
+    return !choice.format.get().isEmpty();
   }
 
   public Set<String> filesInTarget() {
@@ -188,19 +193,19 @@ public final class Migration {
   }
 
   private List<String> keyOf(Item item) {
-    return choice.key.isEmpty() && query.isEmpty()
+    return choice.key.get().isEmpty() && query.isEmpty()
         ? source.describe(item).map(SqlConnector.Described::primaryKey).orElse(List.of())
-        : choice.key;
+        : choice.key.get();
   }
 
   private List<Item> chosenItems(Consumer<String> notes) {
     List<Item> all = source.items();
-    Set<Item> chosen = new LinkedHashSet<>(choice.tables.isEmpty() ? all : List.of());
-    for (String pattern : choice.tables) {
+    Set<Item> chosen = new LinkedHashSet<>(choice.tables.get().isEmpty() ? all : List.of());
+    for (String pattern : choice.tables.get()) {
       chosen.addAll(matching(pattern, all, true));
     }
-    choice.excluded.forEach(pattern -> matching(pattern, all, false).forEach(chosen::remove));
-    if (!source.isDatabase() && !source.isOneFile() && choice.tables.isEmpty()) {
+    choice.excluded.get().forEach(pattern -> matching(pattern, all, false).forEach(chosen::remove));
+    if (!source.isDatabase() && !source.isOneFile() && choice.tables.get().isEmpty()) {
       Set<String> others = new TreeSet<>(source.fileNames());
       all.forEach(item -> others.remove(item.file()));
       if (!others.isEmpty()) {

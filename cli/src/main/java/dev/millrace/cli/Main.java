@@ -6,9 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.millrace.engine.store.RunStore;
 import dev.millrace.spi.Json;
 import dev.millrace.spi.MillraceException;
+import dev.millrace.spi.data.DataType;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -44,9 +47,18 @@ public final class Main {
     HttpUrls.useBuiltInHandler();
     WeekRules.tellCalendar();
     if (command.startsWith("run")) {
-      Thread.ofPlatform().name("preload").daemon().start(RunStore::preload);
+      Thread.ofPlatform().name("preload").daemon().start(Main::preload);
     }
     HeapTrimmer.start();
+  }
+
+  /** Does, on another core, what is slow only the first time, in the order that a run needs it. */
+  private static void preload() {
+    // The class works out some huge powers, and JSON cannot be read without it.
+    var _ = BigDecimal.ONE;
+    RunStore.preload();
+    // The first comparison of records sets up much of the JDK's method handles.
+    var _ = Set.of(DataType.STRING, DataType.INT32).hashCode();
   }
 
   /** Runs one command to its end, and returns its exit status. */

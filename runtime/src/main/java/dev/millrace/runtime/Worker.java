@@ -45,7 +45,7 @@ public final class Worker implements AutoCloseable {
   private final int slots;
   private final Set<Running> running = ConcurrentHashMap.newKeySet();
   private final ExecutorService threads =
-      Executors.newCachedThreadPool(Thread.ofPlatform().name("task-", 1).daemon().factory());
+      Executors.newCachedThreadPool(Thread.ofPlatform().name("task").daemon().factory());
   private final Thread dispatcher;
   private final CountDownLatch hasStoppedClaiming = new CountDownLatch(1);
   private volatile boolean closed;

@@ -4,6 +4,7 @@ import dev.millrace.cli.OptionGroup;
 import dev.millrace.cli.Syntax;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -64,8 +65,8 @@ public final class Choice extends OptionGroup {
                 into.get(),
                 key.get(),
                 format.get(),
-                reading.get(),
-                writing.get())
+                new TreeMap<>(reading.get()),
+                new TreeMap<>(writing.get()))
             .toString();
   }
 }

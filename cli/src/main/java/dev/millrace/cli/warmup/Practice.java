@@ -111,7 +111,8 @@ final class Practice {
   }
 
   private Dataset inStore(String type, String settings, String place) throws IOException {
-    String location = "{\"location\": {\"type\": \"%sLocation\", \"fileName\": \"orders.csv\", %s}}";
+    String location =
+        "{\"location\": {\"type\": \"%sLocation\", \"fileName\": \"orders.csv\", %s}}";
     return factory.dataset(
         factory.linkedService(type, settings), "Binary", "Binary", location.formatted(type, place));
   }

@@ -8,14 +8,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A factory that is written as it is needed, each of whose pipelines is one Copy. */
 final class PracticeFactory {
-  private static final String PIPELINE =
-      """
-      {"activities": [{"name": "Copy", "type": "Copy",
-        "inputs": [{"referenceName": "%s", "type": "DatasetReference"}],
-        "outputs": [{"referenceName": "%s", "type": "DatasetReference"}],
-        "typeProperties": {"source": {"type": "%sSource"}, "sink": {"type": "%sSink"}}}]}
-      """;
-
   /**
    * @param kind what the types of its source and its sink start with
    */
@@ -47,7 +39,14 @@ final class PracticeFactory {
 
   /** Returns the arguments of the command that runs it. */
   String[] copy(Dataset from, Dataset to) throws IOException {
-    String pipeline = PIPELINE.formatted(from.name(), to.name(), from.kind(), to.kind());
+    String pipeline =
+        """
+        {"activities": [{"name": "Copy", "type": "Copy",
+          "inputs": [{"referenceName": "%s", "type": "DatasetReference"}],
+          "outputs": [{"referenceName": "%s", "type": "DatasetReference"}],
+          "typeProperties": {"source": {"type": "%sSource"}, "sink": {"type": "%sSink"}}}]}
+        """
+            .formatted(from.name(), to.name(), from.kind(), to.kind());
     return new String[] {
       "run", folder.toString(), write("pipeline", (ObjectNode) Json.parse(pipeline))
     };

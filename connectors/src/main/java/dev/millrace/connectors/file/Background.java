@@ -10,7 +10,7 @@ import java.util.concurrent.Executors;
 /** The threads on which files are fetched, sent, synced and compressed. Callers bound their use. */
 public final class Background {
   public static final Executor THREADS =
-      Executors.newCachedThreadPool(Thread.ofPlatform().name("files-", 1).daemon().factory());
+      Executors.newCachedThreadPool(Thread.ofPlatform().name("files").daemon().factory());
 
   /** It must end by itself, since nothing interrupts it. */
   public interface Work<T> {

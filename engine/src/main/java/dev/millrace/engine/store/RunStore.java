@@ -6,7 +6,6 @@ import dev.millrace.engine.run.RunEnd;
 import dev.millrace.engine.run.RunSpec;
 import dev.millrace.engine.run.RunStatus;
 import dev.millrace.spi.Digests;
-import dev.millrace.spi.Json;
 import dev.millrace.spi.MillraceException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -102,8 +101,6 @@ public final class RunStore implements AutoCloseable {
    * command is still being read. It touches no file of the user's.
    */
   public static void preload() {
-    // Jackson and SQLite's driver each set up a calendar, and the second finds most of that done.
-    var _ = Json.parse("[0.1]");
     try {
       new SQLiteConfig().createConnection("jdbc:sqlite::memory:").close();
       Seal.newCipher();

@@ -69,7 +69,8 @@ final class IsoDates {
     }
     int first = Days.of(year, month, 1);
     fronts[slot] = front;
-    months[slot] = (first - 1) << Byte.SIZE | (Days.of(year + month / 12, month % 12 + 1, 1) - first);
+    months[slot] =
+        (first - 1) << Byte.SIZE | (Days.of(year + month / 12, month % 12 + 1, 1) - first);
     return true;
   }
 

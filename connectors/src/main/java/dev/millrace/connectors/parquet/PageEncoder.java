@@ -26,6 +26,10 @@ final class PageEncoder {
   private int translatedFor;
   private @Nullable IdFinder finder;
   private char[] ids = {};
+
+  /** The size of its dictionary when the page began. */
+  private int entriesBefore;
+
   private int rows;
   private int values;
   private Bounds bounds;
@@ -51,7 +55,7 @@ final class PageEncoder {
     }
     rows += size;
     int done = finder == null ? 0 : addIds(finder);
-    if (finder != null && done < cells.count) {
+    if (finder != null && (done < cells.count || hasTooManyNew(finder))) {
       leaveDictionary(finder, values + done);
     }
     if (finder == null) {
@@ -94,6 +98,11 @@ final class PageEncoder {
     }
   }
 
+  /** No chunk would have room for them, so the rest of the page need not be looked up. */
+  private boolean hasTooManyNew(IdFinder distinct) {
+    return distinct.dictionary.size() - entriesBefore > chunk.mostEntries();
+  }
+
   private int addIds(IdFinder distinct) {
     if (ids.length < values + cells.count + Hybrid.GROUP) {
       ids = Arrays.copyOf(ids, 2 * values + cells.count + Hybrid.GROUP);
@@ -119,6 +128,7 @@ final class PageEncoder {
       distinct.clear();
       translation.clear();
     }
+    entriesBefore = distinct.dictionary.size();
   }
 
   private void leaveDictionary(IdFinder distinct, int count) {

@@ -5,8 +5,8 @@ import dev.millrace.spi.data.Batch;
 import java.util.Arrays;
 
 /**
- * The ids of a dictionary's short text and bytes, found with no loop over a value and no second
- * try. A value is held as its length plus one and then six words, with zeros past its end.
+ * The ids of a dictionary's short text and bytes, found with no loop over a value and in at most
+ * two tries. A value is held as its length plus one and then six words, with zeros past its end.
  */
 final class ShortValues {
   private static final int LONGEST = 6 * Long.BYTES;
@@ -21,7 +21,7 @@ final class ShortValues {
     }
   }
 
-  /** By a value's hash, the id of the last that had it. */
+  /** By a value's hash, the ids of the last two that had it, side by side. */
   private final char[] guesses;
 
   private final int hashShift;
@@ -43,7 +43,7 @@ final class ShortValues {
   }
 
   ShortValues(int mostEntries, Spread spread) {
-    this.guesses = new char[Integer.highestOneBit(2 * mostEntries)];
+    this.guesses = new char[Integer.highestOneBit(4 * mostEntries)];
     this.hashShift = Long.numberOfLeadingZeros(guesses.length - 1);
     this.spread = spread;
   }
@@ -79,7 +79,9 @@ final class ShortValues {
         known = Arrays.copyOf(known, 2 * id * ENTRY);
       }
       System.arraycopy(spread.entries, index * ENTRY, known, id * ENTRY, ENTRY);
-      guesses[spread.slots[index]] = (char) id;
+      int slot = spread.slots[index];
+      guesses[slot + 1] = guesses[slot];
+      guesses[slot] = (char) id;
       longest = Math.max(longest, cells.ends[index] - cells.starts[index]);
     }
   }
@@ -132,20 +134,27 @@ final class ShortValues {
   private int findSpread(int from, int count, char[] ids, int at) {
     for (int i = from; i < count; i++) {
       char id = guesses[spread.slots[i]];
-      long difference = 0;
-      for (int index = 0; index < ENTRY; index++) {
-        difference |= known[id * ENTRY + index] ^ spread.entries[i * ENTRY + index];
-      }
-      if (difference != 0) {
-        return i;
+      if (!isSpreadAt(id, i)) {
+        id = guesses[spread.slots[i] + 1];
+        if (!isSpreadAt(id, i)) {
+          return i;
+        }
       }
       ids[at + i] = id;
     }
     return count;
   }
 
+  private boolean isSpreadAt(int id, int cell) {
+    long difference = 0;
+    for (int index = 0; index < ENTRY; index++) {
+      difference |= known[id * ENTRY + index] ^ spread.entries[cell * ENTRY + index];
+    }
+    return difference == 0;
+  }
+
   private int slotOf(long hash) {
-    return (int) ((hash * Dictionary.MIXER) >>> hashShift);
+    return (int) ((hash * Dictionary.MIXER) >>> hashShift) & ~1;
   }
 
   private static long word(byte[] bytes, int start, int length, int index) {

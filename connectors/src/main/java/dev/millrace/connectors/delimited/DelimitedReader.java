@@ -25,6 +25,7 @@ final class DelimitedReader implements SplitReader {
   private final long storedBytes;
   private final @Nullable OrdinaryRows ordinary;
   private boolean isDone;
+  private boolean isReleased;
   private long emptyRows;
 
   /**
@@ -189,5 +190,13 @@ final class DelimitedReader implements SplitReader {
   @Override
   public void close() {
     rows.close();
+    // Before the end, a batch may still hold rows. Closing again must not pass anything on twice.
+    if (isDone && !isReleased) {
+      isReleased = true;
+      rows.window.release();
+      if (ordinary != null) {
+        ordinary.release();
+      }
+    }
   }
 }

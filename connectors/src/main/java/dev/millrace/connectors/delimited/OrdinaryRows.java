@@ -20,6 +20,7 @@ final class OrdinaryRows {
   private static final int STEP = Batch.CAPACITY + 16;
 
   private static final boolean[] NO_NULLS = new boolean[Batch.CAPACITY];
+  private static final Spare<int[]> SPARE = new Spare<>();
 
   private final Window window;
   private final Stops stops;
@@ -49,7 +50,8 @@ final class OrdinaryRows {
     this.quotes = Words.pattern(dialect.quote);
     this.escapes = Words.pattern(dialect.escape);
     this.width = width;
-    this.cuts = new int[(width + 1) * STEP];
+    int length = (width + 1) * STEP;
+    this.cuts = SPARE.take(old -> old.length == length, () -> new int[length]);
     this.hasQuotes = new boolean[width];
   }
 
@@ -72,6 +74,11 @@ final class OrdinaryRows {
       }
     }
     batch.size = to;
+  }
+
+  /** It adds no rows after this. */
+  void release() {
+    SPARE.leave(cuts);
   }
 
   /** Returns the batch's new size. */

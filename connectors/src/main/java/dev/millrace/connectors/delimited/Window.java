@@ -20,6 +20,8 @@ final class Window implements AutoCloseable {
    */
   private static final int PADDING = Long.SIZE + Words.SIZE;
 
+  private static final Spare<byte[]> SPARE = new Spare<>();
+
   byte[] bytes;
   int position;
   int limit;
@@ -41,7 +43,7 @@ final class Window implements AutoCloseable {
     this.end = end;
     this.largest = largest;
     this.base = start;
-    this.bytes = new byte[size + PADDING];
+    this.bytes = SPARE.take(old -> old.length == size + PADDING, () -> new byte[size + PADDING]);
     this.stream = text.open(start);
   }
 
@@ -91,6 +93,11 @@ final class Window implements AutoCloseable {
     limit = passed.size;
     base = offset - passed.size;
     isAtEnd = false;
+  }
+
+  /** Gives up its bytes, which no batch may hold any more. */
+  void release() {
+    SPARE.leave(bytes);
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.util.Arrays;
 final class ShortValues {
   private static final int LONGEST = 6 * Long.BYTES;
   private static final int ENTRY = 7;
+  private static final int STAYS_IN_CACHE = 1 << 14;
 
   /** By the bytes that are left of a value, plus {@link #LONGEST}: those of a word that count. */
   private static final long[] MASKS = new long[2 * LONGEST + 1];
@@ -40,6 +41,10 @@ final class ShortValues {
   static final class Spread {
     private final long[] entries = new long[Batch.CAPACITY * ENTRY];
     private final int[] slots = new int[Batch.CAPACITY];
+
+    /** Keeps the compiler from dropping the reads of {@link #fetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private long fetched;
   }
 
   ShortValues(int mostEntries, Spread spread) {
@@ -58,6 +63,9 @@ final class ShortValues {
     isSpread = longest > Long.BYTES;
     if (isSpread) {
       spread(cells, 0, cells.count);
+      if (known.length > STAYS_IN_CACHE) {
+        fetch(cells.count);
+      }
     }
   }
 
@@ -130,7 +138,16 @@ final class ShortValues {
     return hash;
   }
 
-  /** Apart from spreading, so that the processor can wait for several entries at once. */
+  /** In so short a loop, the processor waits for dozens of entries at once. */
+  private void fetch(int count) {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      int at = guesses[spread.slots[i]] * ENTRY;
+      sum += known[at] + known[at + ENTRY - 1];
+    }
+    spread.fetched = sum;
+  }
+
   private int findSpread(int from, int count, char[] ids, int at) {
     for (int i = from; i < count; i++) {
       char id = guesses[spread.slots[i]];

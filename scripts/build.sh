@@ -39,7 +39,7 @@ else
 fi
 
 # Looking for a resource opens each jar up to the one that has it, so those of every run come first.
-mkdir "$build/first" && mv "$build"/lib/{millrace,sqlite}-*.jar "$build/first" || exit
+mkdir "$build"/{first,own} && mv "$build"/lib/sqlite-*.jar "$build/first" && mv "$build"/lib/millrace-*.jar "$build/own" || exit
 
 echo "Preparing for quick starts..."
 "$jdk/bin/java" "${options[@]}" dev.millrace.cli.warmup.Warmup unpack "$build" >>"$log" 2>&1 || {

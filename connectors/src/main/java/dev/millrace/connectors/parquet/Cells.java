@@ -107,8 +107,12 @@ final class Cells {
   }
 
   private void takeNarrow(DecimalVector decimals, int size) {
-    for (int row = 0; row < size; row++) {
-      if (decimals.scales[row] == DecimalVector.WIDE && !decimals.nulls[row]) {
+    byte[] scales = decimals.scales;
+    boolean mayBeWide =
+        scales[0] == DecimalVector.WIDE
+            || (size > 1 && !Arrays.equals(scales, 0, size - 1, scales, 1, size));
+    for (int row = 0; mayBeWide && row < size; row++) {
+      if (scales[row] == DecimalVector.WIDE && !decimals.nulls[row]) {
         throw notFinite(decimals, row);
       }
     }

@@ -81,17 +81,10 @@ public final class Conversion {
    *     the result holds nothing of use
    */
   public Vector apply(Vector input, int size, Consumer<BadRowException> badRows) {
-    BitSet refused = new BitSet(0);
-    ObjIntConsumer<Unfit> listener =
-        (unfit, row) -> {
-          if (!refused.get(row)) {
-            refused.set(row);
-            badRows.accept(explain(unfit, input, row));
-          }
-        };
+    ObjIntConsumer<Unfit> listener = new Refusals(input, badRows);
     Vector current = input;
-    for (Step step : steps) {
-      current = step.apply(current, size, listener);
+    for (int i = 0; i < steps.size(); i++) {
+      current = steps.get(i).apply(current, size, listener);
     }
     if (current instanceof BytesVector values && to.type().precision() != DataType.ANY) {
       checkLengths(values, size, listener);
@@ -100,6 +93,27 @@ public final class Conversion {
       checkNoNulls(current, size, listener);
     }
     return current;
+  }
+
+  /** Tells of each unfit row of one batch once. Most batches have none, so it starts out bare. */
+  private final class Refusals implements ObjIntConsumer<Unfit> {
+    private final Vector input;
+    private final Consumer<BadRowException> badRows;
+    private @Nullable BitSet told;
+
+    Refusals(Vector input, Consumer<BadRowException> badRows) {
+      this.input = input;
+      this.badRows = badRows;
+    }
+
+    @Override
+    public void accept(Unfit unfit, int row) {
+      told = told == null ? new BitSet() : told;
+      if (!told.get(row)) {
+        told.set(row);
+        badRows.accept(explain(unfit, input, row));
+      }
+    }
   }
 
   /** Whether its input may hold a {@link LargeValue}, which then comes out as one. */

@@ -17,7 +17,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -28,10 +28,10 @@ final class CopyReport {
   private final Dataset input;
   private final Dataset output;
   private final FaultTolerance tolerance;
-  private final LongAdder rows = new LongAdder();
-  private final LongAdder skipped = new LongAdder();
-  private final LongAdder empty = new LongAdder();
-  private final LongAdder bytes = new LongAdder();
+  private final AtomicLong rows = new AtomicLong();
+  private final AtomicLong skipped = new AtomicLong();
+  private final AtomicLong empty = new AtomicLong();
+  private final AtomicLong bytes = new AtomicLong();
   private final AtomicInteger readers = new AtomicInteger(1);
   private final Map<String, Long> truncated = new ConcurrentSkipListMap<>();
   private final Stopwatch stopwatch = new Stopwatch(System::nanoTime);
@@ -55,16 +55,16 @@ final class CopyReport {
   }
 
   void countRead(long moreRows, long moreBytes) {
-    rows.add(moreRows);
-    bytes.add(moreBytes);
+    rows.addAndGet(moreRows);
+    bytes.addAndGet(moreBytes);
   }
 
   void countEmpty(long moreRows) {
-    empty.add(moreRows);
+    empty.addAndGet(moreRows);
   }
 
   void countSkipped(long moreRows, String code, @Nullable String column) {
-    skipped.add(moreRows);
+    skipped.addAndGet(moreRows);
     skipReasons.count(code, column, moreRows);
   }
 
@@ -78,15 +78,15 @@ final class CopyReport {
   }
 
   long rowsRead() {
-    return rows.sum();
+    return rows.get();
   }
 
   long bytesRead() {
-    return bytes.sum();
+    return bytes.get();
   }
 
   long emptyRows() {
-    return empty.sum();
+    return empty.get();
   }
 
   Map<String, Long> truncations() {
@@ -95,21 +95,21 @@ final class CopyReport {
 
   /** The rows that the sink should have. */
   long rowsToCopy() {
-    return rows.sum() - skipped.sum();
+    return rows.get() - skipped.get();
   }
 
   /** Does the work for one file, and says what it came to. */
   Tally tally(Runnable work) {
     long rowsBefore = rowsToCopy();
-    long bytesBefore = bytes.sum();
+    long bytesBefore = bytes.get();
     long lossesBefore = losses();
     work.run();
     return new Tally(
-        rowsToCopy() - rowsBefore, bytes.sum() - bytesBefore, losses() == lossesBefore);
+        rowsToCopy() - rowsBefore, bytes.get() - bytesBefore, losses() == lossesBefore);
   }
 
   private long losses() {
-    return skipped.sum() + truncated.values().stream().mapToLong(Long::longValue).sum();
+    return skipped.get() + truncated.values().stream().mapToLong(Long::longValue).sum();
   }
 
   void markVerified() {
@@ -131,8 +131,8 @@ final class CopyReport {
   }
 
   Progress progress() {
-    long done = bytes.sum();
-    long doneRows = rows.sum();
+    long done = bytes.get();
+    long doneRows = rows.get();
     double fraction = expectedBytes > 0 ? Math.min(1, (double) done / expectedBytes) : -1;
     ObjectNode details = details(doneRows, done);
     return new Progress(
@@ -166,12 +166,12 @@ final class CopyReport {
   }
 
   private ObjectNode counts(long rowsCopied) {
-    ObjectNode counts = Json.object().put("dataRead", bytes.sum()).put("dataWritten", 0);
+    ObjectNode counts = Json.object().put("dataRead", bytes.get()).put("dataWritten", 0);
     if (files >= 0) {
       counts.put("filesRead", files);
     }
-    counts.put("rowsRead", rows.sum()).put("rowsCopied", rowsCopied);
-    return tolerance.skipsRows() ? counts.put("rowsSkipped", skipped.sum()) : counts;
+    counts.put("rowsRead", rows.get()).put("rowsCopied", rowsCopied);
+    return tolerance.skipsRows() ? counts.put("rowsSkipped", skipped.get()) : counts;
   }
 
   private ObjectNode verification(@Nullable MillraceException failure) {

@@ -48,7 +48,10 @@ final class EightDigits {
     return areDigits(digits) ? valueOf(digits) : -1;
   }
 
-  /** Reads numbers that have so many places, and a point before them unless that is 0. */
+  /**
+   * Reads numbers of up to 16 characters that have so many places, and a point before them unless
+   * that is 0.
+   */
   static final class FixedPoint {
     // Of a word whose last byte is the number's last.
     private final long pointByte;
@@ -75,7 +78,32 @@ final class EightDigits {
       // The last two loops are short and have no branch, so they become vector instructions.
       gather(text, size, values);
       dropPoints(values, size);
-      return evaluate(values, size, most) < 0;
+      return evaluate(values, size, most) < 0 && parseLonger(text, size, most, values) < 0;
+    }
+
+    /** Tries the rows that are left as two words. The result is negative if any is left then. */
+    private long parseLonger(BytesVector text, int size, long most, long[] values) {
+      long all = 0;
+      for (int row = 0; row < size; row++) {
+        if (values[row] < 0) {
+          long value = parseTwoWords(text.data(), text.starts[row], text.ends[row]);
+          values[row] = value > most ? -1 : value;
+          all |= values[row];
+        }
+      }
+      return all;
+    }
+
+    private long parseTwoWords(byte[] bytes, int start, int end) {
+      int inFront = end - start - WIDTH;
+      if (inFront < 1 || inFront > WIDTH) {
+        return -1;
+      }
+      long front = EightDigits.parse(load(bytes, start), inFront);
+      long back = withoutPoint(load(bytes, end - WIDTH) ^ ZEROS ^ pointDifference);
+      return (front | back) < 0
+          ? -1
+          : front * (pointByte == 0 ? LIMIT : LIMIT / 10) + valueOf(back);
     }
 
     private void gather(BytesVector text, int size, long[] words) {
@@ -95,12 +123,16 @@ final class EightDigits {
 
     private void dropPoints(long[] words, int size) {
       for (int row = 0; row < size; row++) {
-        long word = words[row];
-        long flaws = (word & pointByte) | nonDigits(word);
-        // The whole digits move up by a byte, into the place of the point.
-        long digits = (word & ~wholeBytes) | (word & wholeBytes) << Byte.SIZE;
-        words[row] = digits | ((flaws | -flaws) & Long.MIN_VALUE);
+        words[row] = withoutPoint(words[row]);
       }
+    }
+
+    /** Negative unless it is digits with the point in its place. */
+    private long withoutPoint(long word) {
+      long flaws = (word & pointByte) | nonDigits(word);
+      // The whole digits move up by a byte, into the place of the point.
+      long digits = (word & ~wholeBytes) | (word & wholeBytes) << Byte.SIZE;
+      return digits | ((flaws | -flaws) & Long.MIN_VALUE);
     }
 
     private static long evaluate(long[] words, int size, long most) {

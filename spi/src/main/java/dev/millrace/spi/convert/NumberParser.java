@@ -49,7 +49,7 @@ final class NumberParser extends NumberStep {
     doubtsThousands = options.reading().culture() == null && output instanceof LongVector;
   }
 
-  /** Reads every value that is up to eight digits and a point, with just the target's places. */
+  /** Reads every short value that is digits and a point, with just the target's places. */
   @Override
   void begin(Vector input, int size) {
     hasOthers = fixedValues == null || fixed.parse((BytesVector) input, size, most, fixedValues);

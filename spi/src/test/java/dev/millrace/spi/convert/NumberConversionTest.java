@@ -112,6 +112,31 @@ class NumberConversionTest {
     assertThat(format(parsed, DataType.DECIMAL, EXACT)).isEqualTo(value.toPlainString());
   }
 
+  @Property(seed = "1", tries = 20_000)
+  void digitsWithTheTargetsPlacesAreReadOrRefusedAsBigDecimalSays(
+      @ForAll @Chars({'0', '1', '5', '9'}) @StringLength(min = 8, max = 18) String digits,
+      @ForAll @IntRange(max = 7) int places,
+      @ForAll @IntRange(min = 8, max = 18) int precision,
+      @ForAll @IntRange(max = 40) int flawAt,
+      @ForAll @Chars({'/', ':', '*'}) char flaw) {
+    StringBuilder text = new StringBuilder(digits);
+    if (places > 0) {
+      text.insert(digits.length() - places, '.');
+    }
+    BigDecimal value = new BigDecimal(text.toString());
+    boolean isFlawed = flawAt < text.length();
+    if (isFlawed) {
+      text.setCharAt(flawAt, flaw);
+    }
+    DataType type = DataType.decimal(precision, places);
+    if (isFlawed || value.precision() > precision) {
+      assertThatThrownBy(() -> parse(text.toString(), type, EXACT))
+          .isInstanceOf(BadRowException.class);
+    } else {
+      assertThat(((DecimalVector) parse(text.toString(), type, EXACT)).get(0)).isEqualTo(value);
+    }
+  }
+
   @Property(seed = "1", tries = 5000)
   void shortTextIsANumberExactlyWhenBigDecimalSaysSo(
       @ForAll @Chars({'0', '7', '9', '.', '/', ':', '*', 'é'}) @StringLength(min = 1, max = 9)

@@ -27,8 +27,10 @@ import java.util.Locale;
 import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
+import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -70,6 +72,25 @@ class TimeConversionTest {
           }
         }
       }
+    }
+  }
+
+  /**
+   * The parser remembers months, so a later date of one must be checked as closely as the first.
+   */
+  @Property(seed = "1", tries = 5000)
+  void dayOfAKnownMonthIsReadOrRefused(
+      @ForAll @IntRange(min = 1, max = 9999) int year,
+      @ForAll @IntRange(min = 1, max = 12) int month,
+      @ForAll @Chars({'0', '1', '2', '3', '8', '9', 'a'}) @StringLength(2) String day) {
+    String start = String.format(Locale.ROOT, "%04d-%02d-", year, month);
+    Conversion parser = Conversion.between(Cells.TEXT, Column.of("d", DataType.DATE), EXACT);
+    BytesVector texts = Cells.texts(start + "01", null, start + day);
+    if (day.matches("\\d\\d") && YearMonth.of(year, month).isValidDay(Integer.parseInt(day))) {
+      assertThat(((LongVector) parser.apply(texts, 3)).values[2])
+          .isEqualTo(Ticks.of(LocalDate.parse(start + day).atStartOfDay()));
+    } else {
+      assertThatThrownBy(() -> parser.apply(texts, 3)).isInstanceOf(BadRowException.class);
     }
   }
 

@@ -162,3 +162,21 @@ sqlite_load() {
 
 sqlite_export() { sqlite3 -csv -header rows.sqlite "SELECT * FROM $1" >out/rows.csv; }
 sqlite_sum() { sqlite_export "$1" && sum_csv; }
+
+# DuckDB's command line cannot open a stand-in, so it has the same tables in a file of its own.
+standin() { "$ROOT/millrace" "$1" ../factory "${@:2}" --local --env local.json --home ../home; }
+duckdb_load() { duckdb rows.duckdb -c "COPY $1 FROM '$2' (FORMAT csv, HEADER)"; }
+duckdb_export() { duckdb rows.duckdb -c "COPY $1 TO 'out/rows.csv' (FORMAT csv, HEADER)"; }
+
+standin_create() {
+  duckdb rows.duckdb -c "CREATE OR REPLACE TABLE $1 ($FIELDS)"
+  standin sql StandIn "CREATE OR REPLACE TABLE $1 ($FIELDS)"
+}
+
+standin_load() { duckdb_load "$@" && standin run FillStandIn -p "table=$1" -p "file=${2#in/}"; }
+
+# Only the side that has just run has rows. DuckDB's own hash may change between its versions.
+standin_sum() {
+  local sum="SELECT count(*) || ' rows, checksum ' || sum(('0x' || left(md5(concat_ws('|', $NAMES)), 8))::bigint) AS sum FROM $1"
+  { duckdb rows.duckdb -c "$sum"; standin sql StandIn "$sum"; } | grep -o '[0-9]* rows, checksum [0-9]*'
+}

@@ -11,6 +11,7 @@ import static dev.millrace.bench.TableEnd.MARIADB;
 import static dev.millrace.bench.TableEnd.MONGODB;
 import static dev.millrace.bench.TableEnd.POSTGRES;
 import static dev.millrace.bench.TableEnd.SQLITE;
+import static dev.millrace.bench.TableEnd.STANDIN;
 
 import dev.millrace.spi.Json;
 import java.util.List;
@@ -122,7 +123,13 @@ record Routes(Sizes sizes) {
             .named("database-jdbc-export", "%s rows, SQLite by JDBC to CSV"),
         new Route(sizes.sixth(), CSV, SQLITE)
             .beside("sqlite3", "sqlite_load loaded $IN")
-            .named("database-jdbc-load", "%s rows, CSV to SQLite by JDBC"));
+            .named("database-jdbc-load", "%s rows, CSV to SQLite by JDBC"),
+        new Route(sizes.usual(), STANDIN, CSV)
+            .beside("DuckDB", "duckdb_export $IN")
+            .named("database-stand-in-export", "%s rows, the stand-in to CSV"),
+        new Route(sizes.usual(), CSV, STANDIN)
+            .beside("DuckDB", "duckdb_load loaded $IN")
+            .named("database-stand-in-load", "%s rows, CSV to the stand-in"));
   }
 
   List<Job> formats() {

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -145,6 +146,17 @@ final class Servers {
     workspace.define("MILLRACE_DRIVERS", String.valueOf(jar("sqlite-jdbc").getParent()));
     return Json.write(
         Json.object().put("url", "jdbc:sqlite:" + workspace.folder().resolve("rows.sqlite")));
+  }
+
+  /** Writes the environment that keeps the real folder under {@code --local}. */
+  static String standIn(Workspace workspace) throws IOException {
+    ObjectNode environment = Json.object();
+    environment
+        .withObject("/linkedServices/Files")
+        .put("type", "FileServer")
+        .set("typeProperties", Json.parse(folder(workspace)));
+    Files.writeString(workspace.folder().resolve("local.json"), Json.write(environment));
+    return Json.write(object("{'server': '%s', 'database': 'bench', 'username': 'bench'}", HOST));
   }
 
   private static Path jar(String artifact) {

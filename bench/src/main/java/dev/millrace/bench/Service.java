@@ -21,7 +21,8 @@ enum Service {
   POSTGRES("Postgres", "PostgreSqlV2", Servers::postgres),
   MARIADB("MariaDb", "AzureMySql", Servers::mariaDb),
   MONGODB("MongoDb", "MongoDbV2", Servers::mongoDb),
-  SQLITE("Sqlite", "Jdbc", Servers::sqlite);
+  SQLITE("Sqlite", "Jdbc", Servers::sqlite),
+  STANDIN("StandIn", "PostgreSqlV2", Servers::standIn);
 
   interface Starter {
     /** Defines the variables that the peers need, and returns the {@code typeProperties}. */

@@ -22,6 +22,8 @@ record TableEnd(Service service, String kind, String dataset, String furnishing)
   static final TableEnd MONGODB =
       of(Service.MONGODB, "MongoDbV2", "MongoDbV2Collection", "'collection'");
   static final TableEnd SQLITE = of(Service.SQLITE, "Odbc", "OdbcTable", "'tableName'");
+  static final TableEnd STANDIN =
+      of(Service.STANDIN, "PostgreSqlV2", "PostgreSqlV2Table", "'schema': 'public', 'table'");
 
   private static TableEnd of(Service service, String kind, String type, String keys) {
     String dataset = "{'type': '" + type + "', 'typeProperties': {" + keys + ": '%s'}}";

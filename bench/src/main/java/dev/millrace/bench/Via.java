@@ -27,7 +27,9 @@ enum Via {
       Workspace workspace, List<Service> services, Request request, Opponent opponent, int rounds)
       throws IOException {
     if (this == COMMAND_LINE) {
-      Gateway launcher = new Launcher(workspace, "");
+      Gateway launcher =
+          new Launcher(
+              workspace, services.contains(Service.STANDIN) ? " --local --env local.json" : "");
       return opponent.against(() -> request.send(launcher)).run(rounds);
     }
     if (this == AGENT) {

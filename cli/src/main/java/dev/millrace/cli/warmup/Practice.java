@@ -36,9 +36,9 @@ final class Practice {
     String landing =
         """
         {"linkedServices": {"Landing": {"type": "FileServer", "typeProperties": {"host": %s}}}}
-        """;
-    Files.writeString(
-        folder.resolve("env.json"), landing.formatted(Json.write(Json.NODES.stringNode(path("")))));
+        """
+            .formatted(Json.write(Json.NODES.stringNode(path(""))));
+    Files.writeString(folder.resolve("env.json"), landing);
     run("run", example("csv-to-parquet"), "ConvertOrders", "--env", path("env.json"));
     run("run", example("control-flow"), "PlanDays", "--json");
     Dataset orders = csv("raw", "orders.csv");
@@ -91,16 +91,18 @@ final class Practice {
     String s3 =
         """
         {"serviceUrl": "%s", "accessKeyId": "practice", "secretAccessKey": "unchecked"}
-        """;
+        """
+            .formatted(url);
     String blob =
         """
         {"connectionString": "AccountName=practice;AccountKey=cHJhY3RpY2U=;BlobEndpoint=%s/practice"}
-        """;
+        """
+            .formatted(url);
     String web = "{\"url\": \"" + url + "\", \"authenticationType\": \"Anonymous\"}";
     for (Dataset file :
         List.of(
-            inStore("AmazonS3Compatible", s3.formatted(url), "\"bucketName\": \"files\""),
-            inStore("AzureBlobStorage", blob.formatted(url), "\"container\": \"files\""),
+            inStore("AmazonS3Compatible", s3, "\"bucketName\": \"files\""),
+            inStore("AzureBlobStorage", blob, "\"container\": \"files\""),
             inStore("Sftp", sftp, "\"folderPath\": \"raw\""))) {
       run(factory.copy(file, file));
     }
@@ -112,9 +114,9 @@ final class Practice {
 
   private Dataset inStore(String type, String settings, String place) throws IOException {
     String location =
-        "{\"location\": {\"type\": \"%sLocation\", \"fileName\": \"orders.csv\", %s}}";
-    return factory.dataset(
-        factory.linkedService(type, settings), "Binary", "Binary", location.formatted(type, place));
+        "{\"location\": {\"type\": \"%sLocation\", \"fileName\": \"orders.csv\", %s}}"
+            .formatted(type, place);
+    return factory.dataset(factory.linkedService(type, settings), "Binary", "Binary", location);
   }
 
   private Dataset csv(String place, String name) throws IOException {
@@ -129,8 +131,9 @@ final class Practice {
     String settings =
         """
         {"location": {"type": "FileServerLocation", "folderPath": "%s", "fileName": "%s"}%s}
-        """;
-    return factory.dataset(files, format, format, settings.formatted(place, name, more));
+        """
+            .formatted(place, name, more);
+    return factory.dataset(files, format, format, settings);
   }
 
   /** Large enough to be copied in several splits. */

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * a copy's garbage. It is held weakly, so an idle thread keeps none.
  */
 final class Spare<T> {
+  @SuppressWarnings("ThreadLocalUsage") // Each instance is a constant.
   private final ThreadLocal<@Nullable WeakReference<T>> left = new ThreadLocal<>();
 
   /** The one that was left, with its old contents, if it fits; else a new one. */

@@ -167,7 +167,7 @@ final class EightDigits {
   /** The number that a word's last two characters spell; -1 unless they are digits. */
   static int parseLastTwo(long word) {
     int digits = (int) (word >>> 48) ^ 0x3030;
-    return ((digits | (digits + 0x0606)) & 0xF0F0) == 0 ? (digits * 0xA01 >>> 8) & 0xFF : -1;
+    return ((digits | (digits + 0x0606)) & 0xF0F0) == 0 ? ((digits * 0xA01) >>> 8) & 0xFF : -1;
   }
 
   private static boolean areDigits(long digits) {

@@ -118,7 +118,7 @@ class NumberConversionTest {
       @ForAll @IntRange(max = 7) int places,
       @ForAll @IntRange(min = 8, max = 18) int precision,
       @ForAll @IntRange(max = 40) int flawAt,
-      @ForAll @Chars({'/', ':', '*'}) char flaw) {
+      @ForAll @Chars({'/', ':', '*'}) @StringLength(1) String flaw) {
     StringBuilder text = new StringBuilder(digits);
     if (places > 0) {
       text.insert(digits.length() - places, '.');
@@ -126,7 +126,7 @@ class NumberConversionTest {
     BigDecimal value = new BigDecimal(text.toString());
     boolean isFlawed = flawAt < text.length();
     if (isFlawed) {
-      text.setCharAt(flawAt, flaw);
+      text.setCharAt(flawAt, flaw.charAt(0));
     }
     DataType type = DataType.decimal(precision, places);
     if (isFlawed || value.precision() > precision) {

@@ -19,6 +19,7 @@
     <module>testkit</module>
     <module>spi</module>
     <module>definition</module>
+    <module>duckdb</module>
     <module>connectors</module>
     <module>runtime</module>
     <module>dataflow</module>

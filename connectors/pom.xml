@@ -68,8 +68,9 @@
       <version>13.6.2.jre11</version>
     </dependency>
     <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-duckdb</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <!-- The storage SDKs, over the HTTP clients of the JDK. S3's client only checks our requests. -->
     <dependency>

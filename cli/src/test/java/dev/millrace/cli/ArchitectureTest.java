@@ -22,7 +22,15 @@ class ArchitectureTest {
     var modules = layeredArchitecture().consideringOnlyDependenciesInLayers();
     for (String module :
         List.of(
-            "spi", "definition", "connectors", "runtime", "dataflow", "engine", "server", "cli")) {
+            "spi",
+            "definition",
+            "duckdb",
+            "connectors",
+            "runtime",
+            "dataflow",
+            "engine",
+            "server",
+            "cli")) {
       modules = modules.layer(module).definedBy("dev.millrace." + module + "..");
     }
     modules
@@ -30,12 +38,14 @@ class ArchitectureTest {
         .mayNotAccessAnyLayer()
         .whereLayer("definition")
         .mayOnlyAccessLayers("spi")
-        .whereLayer("connectors")
+        .whereLayer("duckdb")
         .mayOnlyAccessLayers("spi")
+        .whereLayer("connectors")
+        .mayOnlyAccessLayers("duckdb", "spi")
         .whereLayer("runtime")
         .mayOnlyAccessLayers("spi")
         .whereLayer("dataflow")
-        .mayOnlyAccessLayers("runtime", "spi")
+        .mayOnlyAccessLayers("runtime", "duckdb", "spi")
         .whereLayer("engine")
         .mayOnlyAccessLayers("definition", "spi")
         .whereLayer("server")

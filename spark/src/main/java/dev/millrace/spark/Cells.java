@@ -1,8 +1,7 @@
 package dev.millrace.spark;
 
-import static dev.millrace.dataflow.run.Carriers.EPOCH_DAY;
-import static dev.millrace.dataflow.run.Carriers.EPOCH_MICROSECOND;
-import static dev.millrace.dataflow.run.Carriers.ticks;
+import static dev.millrace.spi.data.Ticks.EPOCH_DAY;
+import static dev.millrace.spi.data.Ticks.EPOCH_MICROSECOND;
 
 import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.data.BytesVector;
@@ -112,13 +111,14 @@ final class Cells {
           (from, at, to, row) -> ((DoubleVector) to).set(row, from.getDouble(at));
       case DateType any ->
           (from, at, to, row) ->
-              set(to, row, ticks(from.getInt(at), EPOCH_DAY, Ticks.PER_DAY, carrier, row));
+              set(to, row, Ticks.since(EPOCH_DAY, from.getInt(at), Ticks.PER_DAY, carrier, row));
       case TimestampType any ->
           (from, at, to, row) ->
               set(
                   to,
                   row,
-                  ticks(from.getLong(at), EPOCH_MICROSECOND, Ticks.PER_MICROSECOND, carrier, row));
+                  Ticks.since(
+                      EPOCH_MICROSECOND, from.getLong(at), Ticks.PER_MICROSECOND, carrier, row));
       case DecimalType exact -> decimals(exact, carrier.type().scale());
       case StringType any -> Cells::appendBytes;
       case BinaryType any -> Cells::appendBytes;

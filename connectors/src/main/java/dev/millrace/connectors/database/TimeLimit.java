@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TimeLimit implements AutoCloseable {
   /** A wait for the database, which lasts until it is closed. */
-  interface Wait extends AutoCloseable {
+  public interface Wait extends AutoCloseable {
     @Override
     void close();
   }
@@ -73,7 +73,7 @@ public final class TimeLimit implements AutoCloseable {
         failure);
   }
 
-  Wait startWaiting() {
+  public Wait startWaiting() {
     waitingSince = System.nanoTime();
     waits.incrementAndGet();
     return waits::decrementAndGet;

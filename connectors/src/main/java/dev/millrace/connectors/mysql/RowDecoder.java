@@ -32,7 +32,6 @@ final class RowDecoder {
   private static final int NULL_MAP_OFFSET = 2;
 
   static final byte TEXT_NULL = (byte) 0xFB;
-  private static final long DAYS_TO_UNIX_EPOCH = Ticks.UNIX_EPOCH / Ticks.PER_DAY;
 
   /** How a value is laid out. */
   private enum Layout {
@@ -256,7 +255,7 @@ final class RowDecoder {
     }
     try {
       long days = LocalDate.of(date / 10_000, date / 100 % 100, date % 100).toEpochDay();
-      vector.set(row, (days + DAYS_TO_UNIX_EPOCH) * Ticks.PER_DAY + time);
+      vector.set(row, (days + Ticks.EPOCH_DAY) * Ticks.PER_DAY + time);
     } catch (DateTimeException noSuchDay) {
       String wayOut =
           date == 0 && time == 0

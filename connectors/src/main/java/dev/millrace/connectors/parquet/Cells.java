@@ -132,7 +132,7 @@ final class Cells {
 
   private void takeDays(LongVector dates, int size) {
     for (int row = 0; row < size; row++) {
-      ownNumbers[row] = finiteTicks(dates, row) / Ticks.PER_DAY - Ticks.UNIX_EPOCH / Ticks.PER_DAY;
+      ownNumbers[row] = finiteTicks(dates, row) / Ticks.PER_DAY - Ticks.EPOCH_DAY;
     }
     numbers = ownNumbers;
   }
@@ -172,7 +172,7 @@ final class Cells {
         putDecimal(decimals, row, ownStarts[row], ownEnds[row]);
       } else {
         long ticks = finiteTicks((LongVector) vector, row);
-        long days = Math.floorDiv(ticks, Ticks.PER_DAY) - Ticks.UNIX_EPOCH / Ticks.PER_DAY;
+        long days = Math.floorDiv(ticks, Ticks.PER_DAY) - Ticks.EPOCH_DAY;
         Words.put(bytes, ownStarts[row], Math.floorMod(ticks, Ticks.PER_DAY) * NANOS_PER_TICK);
         Plain.putInt(bytes, ownStarts[row] + Long.BYTES, (int) (days + JULIAN_EPOCH));
       }

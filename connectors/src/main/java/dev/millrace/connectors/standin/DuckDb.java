@@ -43,6 +43,7 @@ final class DuckDb implements AutoCloseable {
     settings.put("autoload_known_extensions", "false");
     settings.put("allow_persistent_secrets", "false");
     settings.put("memory_limit", requireNonNullElse(System.getenv(MEMORY_VARIABLE), "1GB"));
+    settings.put("write_buffer_row_group_count", "1");
     settings.put("temp_directory", spillFolder(file).toString());
     settings.put(DuckDBDriver.JDBC_STREAM_RESULTS, "false");
     DuckDBConnection root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
@@ -50,6 +51,7 @@ final class DuckDb implements AutoCloseable {
       statement.execute("ATTACH " + literal(file.toString()) + " AS " + CATALOG + options);
       statement.execute("SET GLOBAL TimeZone = 'UTC'");
       statement.execute("SET enable_external_access = false");
+      HeldRows.install(root);
       return new DuckDb(root);
     } catch (SQLException failure) {
       root.close();
@@ -76,7 +78,12 @@ final class DuckDb implements AutoCloseable {
 
   /** A new connection, which has none of another's settings or temporary tables. */
   Connection connect(String schema) throws SQLException {
-    Connection connection = root.duplicate();
+    return beside(root, schema);
+  }
+
+  /** As {@link #connect}, to the database of another connection. */
+  static Connection beside(Connection other, String schema) throws SQLException {
+    Connection connection = other.unwrap(DuckDBConnection.class).duplicate();
     try (Statement statement = connection.createStatement()) {
       statement.execute("USE " + CATALOG + "." + schema);
       return connection;

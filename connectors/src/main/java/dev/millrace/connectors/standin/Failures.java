@@ -2,6 +2,7 @@ package dev.millrace.connectors.standin;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.millrace.connectors.database.SqlLanguage;
 import dev.millrace.connectors.tsql.TSqlSession;
 import dev.millrace.spi.MillraceException;
 import java.sql.SQLException;
@@ -20,6 +21,13 @@ final class Failures {
   private Failures() {}
 
   static MillraceException explain(SQLException failure) {
+    return explain(failure, SqlLanguage.NATIVE);
+  }
+
+  /**
+   * @param language that in which the user wrote the statement
+   */
+  static MillraceException explain(SQLException failure, SqlLanguage language) {
     String message = requireNonNullElse(failure.getMessage(), failure.toString());
     if (message.contains("Out of Memory Error")) {
       return MillraceException.user(
@@ -30,8 +38,10 @@ final class Failures {
           failure);
     }
     String text =
-        TSqlSession.raisedError(failure)
-            .orElseGet(() -> NOISE.matcher(message).replaceAll("").strip().replace('\n', ' '));
+        language == SqlLanguage.TSQL
+            ? TSqlSession.reword(failure)
+            : TSqlSession.raisedError(failure)
+                .orElseGet(() -> NOISE.matcher(message).replaceAll("").strip().replace('\n', ' '));
     return message.startsWith("IO Error") || message.startsWith("FATAL Error")
         ? MillraceException.system(CODE, text, failure)
         : MillraceException.user(CODE, text, failure);

@@ -4,6 +4,7 @@ import dev.millrace.connectors.standin.storage.StoredColumn;
 import dev.millrace.connectors.standin.storage.StoredTypes;
 import dev.millrace.connectors.tsql.syntax.TSqlType;
 import dev.millrace.spi.data.BadRowException;
+import dev.millrace.spi.data.Batch;
 import dev.millrace.spi.data.BytesVector;
 import dev.millrace.spi.data.Column;
 import dev.millrace.spi.data.DataType;
@@ -14,34 +15,32 @@ import dev.millrace.spi.data.OffsetVector;
 import dev.millrace.spi.data.Ticks;
 import dev.millrace.spi.data.Vector;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.sql.SQLException;
 import java.time.LocalDateTime;
-import org.duckdb.DuckDBAppender;
+import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column's way from a batch into its table. The appender knows neither defaults nor every type,
- * so it takes values much as a batch holds them, and SQL then makes the stored ones.
+ * One column's way from a batch into its table. A chunk cannot carry every type, so it takes values
+ * much as a batch holds them, and SQL then makes the stored ones.
  */
 final class LoadedColumn {
-  /** The start of the year 10000. */
-  private static final long END_OF_TIME = 3_652_059 * Ticks.PER_DAY;
+  private static final int VECTOR_BYTES = Batch.CAPACITY * (Long.BYTES + 1);
 
   private final Column column;
   private final DataType type;
   private final StoredColumn stored;
-  private final String appended;
+  private final String carried;
   private final TSqlType.@Nullable Range range;
 
   /**
-   * @param appended its name in the table that the appender fills
+   * @param carried its name among the {@link HeldRows}
    */
-  LoadedColumn(Column column, StoredColumn stored, String appended) {
+  LoadedColumn(Column column, StoredColumn stored, String carried) {
     this.column = column;
     this.type = column.type();
     this.stored = stored;
-    this.appended = appended;
+    this.carried = carried;
     String declared = stored.declaredType();
     this.range = declared == null ? null : TSqlType.parse(declared).range().orElse(null);
   }
@@ -50,47 +49,50 @@ final class LoadedColumn {
     return column;
   }
 
-  /** Its definition in the table that the appender fills. An offset is a second column. */
-  String appendedDefinition() {
-    return appended
-        + switch (type.kind()) {
-          case BOOLEAN, BYTE, INT16, INT32, INT64, DATE, TIME, DATE_TIME -> " BIGINT";
-          case DATE_TIME_OFFSET -> " BIGINT, " + appended + "_offset SMALLINT";
-          case SINGLE, DOUBLE -> " DOUBLE";
-          case DECIMAL -> isHugeInteger() ? " VARCHAR" : " DECIMAL(38, " + type.scale() + ")";
-          case STRING -> " VARCHAR";
-          case BINARY -> " BLOB";
-          case GUID -> " UUID";
+  /** Its columns among the {@link HeldRows}. An offset is a second one. */
+  List<Column> carriers() {
+    DataType carrier =
+        switch (type.kind()) {
+          case BOOLEAN, BYTE, INT16, INT32, INT64, DATE, TIME, DATE_TIME, DATE_TIME_OFFSET ->
+              DataType.INT64;
+          case SINGLE, DOUBLE -> DataType.DOUBLE;
+          case DECIMAL -> isHugeInteger() ? DataType.STRING : type;
+          case STRING -> DataType.STRING;
+          case BINARY, GUID -> DataType.BINARY;
         };
+    Column value = Column.of(carried, carrier);
+    return type.kind() == DataType.Kind.DATE_TIME_OFFSET
+        ? List.of(value, Column.of(carried + "_offset", DataType.INT16))
+        : List.of(value);
   }
 
-  /** SQL for the stored value, from the appended one. */
+  /** SQL for the stored value, from the carried one. */
   String storedValue() {
     String value =
         switch (stored.storedType()) {
           case "TIMESTAMP WITH TIME ZONE" ->
-              "timezone('UTC', " + StoredTypes.fromTicks(DataType.dateTime(6), appended) + ")";
+              "timezone('UTC', " + StoredTypes.fromTicks(DataType.dateTime(6), carried) + ")";
           case "TIMESTAMP_NS" ->
-              "make_timestamp_ns((" + appended + " - " + Ticks.UNIX_EPOCH + ") * 100)";
+              "make_timestamp_ns((" + carried + " - " + Ticks.UNIX_EPOCH + ") * 100)";
           default ->
               switch (type.kind()) {
-                case DATE, TIME, DATE_TIME -> StoredTypes.fromTicks(type, appended);
-                case DATE_TIME_OFFSET -> StoredTypes.withOffset(appended, appended + "_offset");
-                default -> padded();
+                case DATE, TIME, DATE_TIME -> StoredTypes.fromTicks(type, carried);
+                case DATE_TIME_OFFSET -> StoredTypes.withOffset(carried, carried + "_offset");
+                case BINARY, GUID -> padded("from_base64(" + carried + ")");
+                default -> padded(carried);
               };
         };
     return "CAST(" + value + " AS " + stored.storedType() + ")";
   }
 
-  private String padded() {
+  private String padded(String value) {
     String declared = stored.declaredType();
     if (declared == null || !TSqlType.parse(declared).isPadded()) {
-      return appended;
+      return value;
     }
     return type.kind() == DataType.Kind.STRING
-        ? "%s || repeat(' ', %d - length(%1$s))".formatted(appended, type.precision())
-        : "%s || repeat('\\x00'::BLOB, %d - octet_length(%1$s))"
-            .formatted(appended, type.precision());
+        ? "%s || repeat(' ', %d - length(%1$s))".formatted(value, type.precision())
+        : "%s || repeat('\\x00'::BLOB, %d - octet_length(%1$s))".formatted(value, type.precision());
   }
 
   /** Refuses the values that a batch can hold and the column's type cannot. */
@@ -110,7 +112,7 @@ final class LoadedColumn {
         case TIME -> check(ticks, rows, 0, Ticks.PER_DAY - 1, "00:00 to 23:59:59.9999999");
         case DATE, DATE_TIME, DATE_TIME_OFFSET -> {
           if (range == null) {
-            check(ticks, rows, 0, END_OF_TIME - 1, "the years 1 to 9999");
+            check(ticks, rows, 0, Ticks.YEAR_10000 - 1, "the years 1 to 9999");
           } else {
             check(
                 ticks,
@@ -148,43 +150,51 @@ final class LoadedColumn {
             .formatted(column.physicalType(), held));
   }
 
-  /** Returns roughly the value's size. */
-  int append(DuckDBAppender appender, Vector vector, int row) throws SQLException {
-    if (vector.nulls[row]) {
-      appender.appendNull();
-      if (vector instanceof OffsetVector) {
-        appender.appendNull();
-      }
-      return Long.BYTES;
+  /**
+   * Fills the next empty vectors, one for each of its {@link #carriers}, and returns roughly the
+   * memory that they take.
+   */
+  long copy(Vector from, int rows, Iterator<Vector> carriers) {
+    Vector to = carriers.next();
+    System.arraycopy(from.nulls, 0, to.nulls, 0, rows);
+    switch (from) {
+      case LongVector longs -> System.arraycopy(longs.values, 0, ((LongVector) to).values, 0, rows);
+      case DoubleVector doubles ->
+          System.arraycopy(doubles.values, 0, ((DoubleVector) to).values, 0, rows);
+      case DecimalVector decimals -> copyDecimals(decimals, rows, to);
+      case BytesVector values -> copyBytes(values, rows, (BytesVector) to);
     }
-    switch (vector) {
-      case OffsetVector instants ->
-          appender.append(instants.values[row]).append(instants.offsetMinutes[row]);
-      case LongVector longs -> appender.append(longs.values[row]);
-      case DoubleVector doubles -> appender.append(doubles.values[row]);
-      case DecimalVector decimals -> appendDecimal(appender, decimals, row);
-      case BytesVector values -> {
-        if (type.kind() == DataType.Kind.GUID) {
-          ByteBuffer id = ByteBuffer.wrap(values.data(), values.starts[row], 16);
-          appender.appendUUID(id.getLong(), id.getLong());
-        } else {
-          appender.append(values.bytes(row));
-        }
-        return Long.BYTES + values.ends[row] - values.starts[row];
+    if (from instanceof OffsetVector instants) {
+      LongVector offsets = (LongVector) carriers.next();
+      for (int row = 0; row < rows; row++) {
+        offsets.set(row, instants.offsetMinutes[row]);
       }
     }
-    return Long.BYTES;
+    return VECTOR_BYTES + (to instanceof BytesVector values ? values.buffer().array.length : 0);
   }
 
-  private void appendDecimal(DuckDBAppender appender, DecimalVector decimals, int row)
-      throws SQLException {
-    if (isHugeInteger()) {
-      appender.append(decimals.get(row).toPlainString());
-    } else if (decimals.scales[row] == type.scale()) {
-      long unscaled = decimals.unscaled[row];
-      appender.appendDecimal(unscaled, unscaled >> 63);
-    } else {
-      appender.append(decimals.get(row).setScale(type.scale()));
+  private static void copyBytes(BytesVector from, int rows, BytesVector to) {
+    byte[] data = from.data();
+    for (int row = 0; row < rows; row++) {
+      if (!from.nulls[row]) {
+        to.append(row, data, from.starts[row], from.ends[row] - from.starts[row]);
+      }
+    }
+  }
+
+  private void copyDecimals(DecimalVector from, int rows, Vector to) {
+    int scale = type.scale();
+    for (int row = 0; row < rows; row++) {
+      if (from.nulls[row]) {
+        continue;
+      }
+      if (to instanceof BytesVector digits) {
+        digits.append(row, from.get(row).toPlainString());
+      } else if (from.scales[row] == scale) {
+        ((DecimalVector) to).set(row, from.unscaled[row], scale);
+      } else {
+        ((DecimalVector) to).set(row, from.get(row).setScale(scale));
+      }
     }
   }
 

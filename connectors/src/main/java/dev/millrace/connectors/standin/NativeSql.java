@@ -93,7 +93,7 @@ final class NativeSql implements UserSql {
       }
       if (prepared.execute()) {
         try (ResultSet rows = prepared.getResultSet()) {
-          List<Column> columns = ResultReader.columns(rows);
+          List<Column> columns = ResultReader.columns(rows.getMetaData());
           results.rows(columns, new ResultReader(rows, columns, cancellation));
         }
       } else {

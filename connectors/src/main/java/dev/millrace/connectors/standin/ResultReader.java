@@ -29,8 +29,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a result into batches as DuckDB produces it. The result stays its owner's to close. */
+/**
+ * Reads a script's result, of any types, a value at a time. The result stays its owner's to close.
+ */
 final class ResultReader implements SplitReader {
+  static final String OUTSIDE_YEARS = "it is outside the years 1 to 9999";
+  static final String TOO_FINE = "it is finer than 100 ns";
+
   private final JdbcRows rows;
   private final Cancellation cancellation;
 
@@ -48,8 +53,7 @@ final class ResultReader implements SplitReader {
   }
 
   /** A result's columns as DuckDB sees them. */
-  static List<Column> columns(ResultSet rows) throws SQLException {
-    ResultSetMetaData result = rows.getMetaData();
+  static List<Column> columns(ResultSetMetaData result) throws SQLException {
     List<Column> columns = new ArrayList<>();
     for (int i = 1; i <= result.getColumnCount(); i++) {
       columns.add(column(result.getColumnLabel(i), result.getColumnTypeName(i), true));
@@ -97,14 +101,18 @@ final class ResultReader implements SplitReader {
           ((LongVector) vector).set(row, ticks(value));
         }
       } catch (DateTimeException unfit) {
-        throw new BadRowException(
-            "DateOutOfRange",
-            row,
-            column.name(),
-            "The value does not fit %s: %s. Cast the column to text in a query."
-                .formatted(column.type().interimName(), unfit.getMessage()));
+        throw unfit(column, row, String.valueOf(unfit.getMessage()));
       }
     };
+  }
+
+  static BadRowException unfit(Column column, int row, String cause) {
+    return new BadRowException(
+        "DateOutOfRange",
+        row,
+        column.name(),
+        "The value does not fit %s: %s. Cast the column to text in a query."
+            .formatted(column.type().interimName(), cause));
   }
 
   private static void readInstant(@Nullable Object value, OffsetVector vector, int row)
@@ -126,7 +134,7 @@ final class ResultReader implements SplitReader {
       case LocalTime time -> wholeTicks(time);
       case LocalDateTime time -> {
         if (time.getYear() < 1 || time.getYear() > 9999) {
-          throw new DateTimeException("it is outside the years 1 to 9999");
+          throw new DateTimeException(OUTSIDE_YEARS);
         }
         yield Ticks.of(time.toLocalDate().atStartOfDay()) + wholeTicks(time.toLocalTime());
       }
@@ -136,7 +144,7 @@ final class ResultReader implements SplitReader {
 
   private static long wholeTicks(LocalTime time) {
     if (time.toNanoOfDay() % 100 != 0) {
-      throw new DateTimeException(time + " is finer than 100 ns");
+      throw new DateTimeException(TOO_FINE);
     }
     return time.toNanoOfDay() / 100;
   }

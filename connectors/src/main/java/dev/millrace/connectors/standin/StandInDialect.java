@@ -89,8 +89,27 @@ public final class StandInDialect implements Dialect {
   public void isolate(Connection connection, int level) {}
 
   @Override
-  public DatabasePart readTable(Reading reading, Table table) {
+  public DatabasePart readQuery(Reading reading, String query) throws SQLException {
+    Optional<StreamedPart.Select> select;
+    try (StandInSql sql = new StandInSql(lease(reading.connection()), reading.language())) {
+      select = sql.loneQuery(query);
+    }
+    Optional<DatabasePart> streamed =
+        select.isEmpty() ? Optional.empty() : StreamedPart.open(reading, select.get());
+    return streamed.isPresent() ? streamed.get() : Dialect.super.readQuery(reading, query);
+  }
+
+  @Override
+  public DatabasePart readTable(Reading reading, Table table) throws SQLException {
     String select = "SELECT * FROM " + quote(table.name());
+    Optional<String> name = Optional.of(table.name().table());
+    return StreamedPart.open(
+            reading,
+            new StreamedPart.Select(table.description(), name, select, unused -> table.columns()))
+        .orElseGet(() -> readByValue(reading, table, select));
+  }
+
+  private static DatabasePart readByValue(Reading reading, Table table, String select) {
     return ResultPart.of(
         reading,
         table,

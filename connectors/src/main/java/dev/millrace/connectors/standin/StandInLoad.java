@@ -1,6 +1,7 @@
 package dev.millrace.connectors.standin;
 
 import static dev.millrace.connectors.standin.storage.StorageFormat.quote;
+import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.connectors.database.Statements;
@@ -12,35 +13,38 @@ import dev.millrace.spi.connector.Target;
 import dev.millrace.spi.connector.Turn;
 import dev.millrace.spi.data.Batch;
 import dev.millrace.spi.data.Column;
+import dev.millrace.spi.data.Vector;
 import dev.millrace.spi.task.Cancellation;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
- * Loads a table inside the caller's transaction. The appender fills a temporary table, whose rows
- * an {@code INSERT} moves on a chunk at a time. Writers take turns, so they share this one object.
+ * Loads a table inside the caller's transaction. Each writer holds copies of its batches until its
+ * turn, and an {@code INSERT} takes what has gathered while the other writers read on.
  */
-final class StandInLoad implements Target, SplitWriter {
-  /** One of DuckDB's row groups. One thread inserts it, so identities follow the rows' order. */
-  private static final int CHUNK_ROWS = 122_880;
-
-  private static final int CHUNK_BYTES = 64 << 20;
-  private static final String CHUNK = "millrace_chunk";
+final class StandInLoad implements Target {
+  /** What a writer holds before it waits for its turn, and what is gathered for an INSERT. */
+  private static final int HELD_BYTES = 8 << 20;
 
   private final Connection connection;
   private final StandInTable table;
   private final List<Table.Field> fields;
   private final List<LoadedColumn> columns = new ArrayList<>();
+  private final List<Column> carriers;
   private final Cancellation cancellation;
+  private final Queue<Batch> spares = new ConcurrentLinkedQueue<>();
+
+  // The rest is guarded by the turn.
+  private final List<Batch> gathered = new ArrayList<>();
+  private long gatheredBytes;
   private long rowsInserted;
   private long rowsStored;
-  private int chunkRows;
-  private long chunkBytes;
 
   StandInLoad(
       Connection connection,
@@ -54,6 +58,7 @@ final class StandInLoad implements Target, SplitWriter {
     for (Table.Field field : fields) {
       columns.add(new LoadedColumn(field.column(), table.stored(field), "c" + columns.size()));
     }
+    carriers = columns.stream().flatMap(column -> column.carriers().stream()).toList();
   }
 
   @Override
@@ -68,37 +73,13 @@ final class StandInLoad implements Target, SplitWriter {
 
   @Override
   public SplitWriter writer() {
-    return this;
-  }
-
-  @Override
-  public void write(Batch batch, Turn turn) {
-    for (int i = 0; i < columns.size(); i++) {
-      columns.get(i).check(batch.vectors[i], batch.size);
-    }
-    if (batch.size == 0) {
-      return;
-    }
-    turn.await();
-    try {
-      if (chunkRows + batch.size > CHUNK_ROWS || chunkBytes > CHUNK_BYTES) {
-        insertChunk();
-      }
-      append(batch);
-    } catch (SQLException failure) {
-      throw explain(failure);
-    }
-  }
-
-  @Override
-  public void endSplit(Turn turn) {
-    turn.await();
+    return new Writer();
   }
 
   @Override
   public void finish() {
+    insertGathered();
     try {
-      insertChunk();
       ForeignKeys.read(connection).enforce(table.name(), ForeignKeys.Effect.INSERT);
     } catch (SQLException failure) {
       throw explain(failure);
@@ -110,66 +91,82 @@ final class StandInLoad implements Target, SplitWriter {
     return OptionalLong.of(rowsStored);
   }
 
-  private void append(Batch batch) throws SQLException {
-    if (chunkRows == 0) {
-      String definitions =
-          columns.stream().map(LoadedColumn::appendedDefinition).collect(joining(", "));
-      run("CREATE TEMPORARY TABLE " + CHUNK + " (place BIGINT, " + definitions + ")");
-    }
-    // An appender belongs to one thread, and the next batch may come on another.
-    try (DuckDBAppender appender =
-        connection
-            .unwrap(DuckDBConnection.class)
-            .createAppender(StandInTable.TEMPORARY, Schemas.MAIN, CHUNK)) {
-      for (int row = 0; row < batch.size; row++) {
-        chunkRows++;
-        appender.beginRow().append(rowsInserted + chunkRows);
-        for (int i = 0; i < columns.size(); i++) {
-          chunkBytes += columns.get(i).append(appender, batch.vectors[i], row);
-        }
-        appender.endRow();
+  private final class Writer implements SplitWriter {
+    private final List<Batch> held = new ArrayList<>();
+    private long heldBytes;
+
+    @Override
+    public void write(Batch batch, Turn turn) {
+      for (int i = 0; i < columns.size(); i++) {
+        columns.get(i).check(batch.vectors[i], batch.size);
       }
-      // Closing flushes too, but swallows a failure.
-      appender.flush();
+      if (batch.size == 0) {
+        return;
+      }
+      Batch copy = requireNonNullElseGet(spares.poll(), () -> Batch.of(carriers));
+      Iterator<Vector> vectors = List.of(copy.vectors).iterator();
+      for (int i = 0; i < columns.size(); i++) {
+        heldBytes += columns.get(i).copy(batch.vectors[i], batch.size, vectors);
+      }
+      copy.size = batch.size;
+      held.add(copy);
+      if (heldBytes >= HELD_BYTES) {
+        endSplit(turn);
+      }
+    }
+
+    @Override
+    public void endSplit(Turn turn) {
+      turn.await();
+      gathered.addAll(held);
+      gatheredBytes += heldBytes;
+      held.clear();
+      heldBytes = 0;
+      if (gatheredBytes >= HELD_BYTES) {
+        insertGathered();
+      }
     }
   }
 
-  private void insertChunk() throws SQLException {
-    if (chunkRows == 0) {
+  private void insertGathered() {
+    if (gathered.isEmpty()) {
       return;
     }
     String names = fields.stream().map(field -> quote(field.name())).collect(joining(", "));
     String values = columns.stream().map(LoadedColumn::storedValue).collect(joining(", "));
-    ChunkKeys keys =
-        ChunkKeys.read(
-            connection,
-            table,
-            fields,
-            "(SELECT %s FROM %s) chunk(%s)".formatted(values, CHUNK, names));
-    if (isStaging()) {
-      names += ", " + quote(StandInTables.ORDER_COLUMN);
-      values += ", place";
+    try (HeldRows rows = HeldRows.of(carriers, gathered)) {
+      String insert =
+          isStaging()
+              ? "INSERT INTO %s (%s, %s) SELECT %s, %d + row_number() OVER () FROM %s"
+                  .formatted(
+                      table.sqlName(),
+                      names,
+                      quote(StandInTables.ORDER_COLUMN),
+                      values,
+                      rowsInserted,
+                      rows.table())
+              : "INSERT INTO %s (%s) SELECT %s FROM %s"
+                  .formatted(table.sqlName(), names, values, rows.table());
+      try {
+        rowsStored += Statements.update(connection, insert, cancellation);
+      } catch (SQLException failure) {
+        String stored = "(SELECT %s FROM %s) held(%s)".formatted(values, rows.table(), names);
+        throw new DuplicateKeys(connection, table, fields, stored)
+            .explain(failure, rowsInserted)
+            .orElseGet(() -> explain(failure));
+      }
     }
-    try {
-      rowsStored +=
-          run(
-              "INSERT INTO %s (%s) SELECT %s FROM %s"
-                  .formatted(table.sqlName(), names, values, CHUNK));
-    } catch (SQLException failure) {
-      throw keys.duplicate(failure, rowsInserted).orElseGet(() -> explain(failure));
+    for (Batch batch : gathered) {
+      rowsInserted += batch.size;
+      batch.clear();
+      spares.add(batch);
     }
-    run("DROP TABLE " + CHUNK);
-    rowsInserted += chunkRows;
-    chunkRows = 0;
-    chunkBytes = 0;
+    gathered.clear();
+    gatheredBytes = 0;
   }
 
   private boolean isStaging() {
     return table.name().schema().equals(StandInTable.TEMPORARY);
-  }
-
-  private long run(String sql) throws SQLException {
-    return Statements.update(connection, sql, cancellation);
   }
 
   private MillraceException explain(SQLException failure) {

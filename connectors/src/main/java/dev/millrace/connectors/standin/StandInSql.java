@@ -20,6 +20,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +60,7 @@ final class StandInSql implements UserSql {
       throws SQLException {
     run(
         (sql, stop, receiver) -> sql.execute(text, parameters, stop, receiver),
-        !lease.isWriting() && isPlainQuery(text),
+        !lease.isWriting() && loneQuery(text).isPresent(),
         cancellation,
         results);
   }
@@ -118,32 +120,48 @@ final class StandInSql implements UserSql {
     }
   }
 
-  private boolean isPlainQuery(String text) throws SQLException {
+  /** The text in DuckDB's SQL, if all that it does is select. */
+  Optional<StreamedPart.Select> loneQuery(String text) throws SQLException {
     if (language == SqlLanguage.NATIVE) {
-      return NativeSql.isQuery(lease.connection(), text);
+      List<NativeStatement> statements = NativeStatement.split(text);
+      return statements.size() == 1 && NativeSql.isQuery(lease.connection(), text)
+          ? Optional.of(query(statements.getFirst().sql(), columns -> columns))
+          : Optional.empty();
     }
     try (TSqlSession session = TSqlSession.onStandIn(lease.connection())) {
-      return session.translateQuery(text).isPresent();
+      return session
+          .translateQuery(text)
+          .map(translated ->
+              query(translated.sql(), columns -> declared(translated.columns(), columns)));
     } catch (MillraceException untranslatable) {
       // It may need its parameters, or a table that the writer before it is creating.
-      return false;
+      return Optional.empty();
     }
+  }
+
+  private static StreamedPart.Select query(String sql, UnaryOperator<List<Column>> columns) {
+    return new StreamedPart.Select("the query", Optional.empty(), sql, columns);
   }
 
   private static void read(
       List<ResultColumn> translated, ResultSet rows, Cancellation cancellation, Results results)
       throws SQLException {
-    List<Column> columns = new ArrayList<>(ResultReader.columns(rows));
-    for (int i = 0; i < columns.size(); i++) {
-      ResultColumn column = translated.get(i);
+    List<Column> columns = declared(translated, ResultReader.columns(rows.getMetaData()));
+    results.rows(columns, new ResultReader(rows, columns, cancellation));
+  }
+
+  /** The columns with T-SQL's names and types, in place of DuckDB's. */
+  private static List<Column> declared(List<ResultColumn> translated, List<Column> stored) {
+    List<Column> columns = new ArrayList<>();
+    for (Column each : stored) {
+      ResultColumn column = translated.get(columns.size());
       TSqlType type = column.type();
-      columns.set(
-          i,
+      columns.add(
           type == null
-              ? columns.get(i).named(column.name())
+              ? each.named(column.name())
               : new Column(column.name(), type.dataType(), column.isNullable(), type.toString()));
     }
-    results.rows(columns, new ResultReader(rows, columns, cancellation));
+    return columns;
   }
 
   @Override

@@ -60,6 +60,11 @@ public final class TSqlSession implements AutoCloseable {
     return TargetFailure.raised(String.valueOf(failure.getMessage()));
   }
 
+  /** Any failure of a {@link TranslatedQuery}, in SQL Server's words where it has some. */
+  public static String reword(SQLException failure) {
+    return new TargetFailure(failure).getMessage();
+  }
+
   /** Runs a script of one or more batches. Its parameters are variables of every batch. */
   public void execute(String script, List<Parameter> parameters, ScriptListener listener) {
     List<Statement.Block> batches = guarded(() -> session.parse(script));

@@ -14,6 +14,7 @@ import dev.millrace.spi.connector.Part;
 import dev.millrace.spi.connector.RejectedRowException;
 import dev.millrace.spi.connector.Source;
 import dev.millrace.spi.connector.Split;
+import dev.millrace.spi.connector.SplitReader;
 import dev.millrace.spi.connector.SqlConnector;
 import dev.millrace.spi.data.BadRowException;
 import dev.millrace.spi.data.Batch;
@@ -35,6 +36,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
 @Timeout(120)
@@ -82,6 +85,65 @@ class StandInCopyTest {
             "1799-12-31T22:00:00.5");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "n % 2 = 0",
+        "(n % 256)::UTINYINT",
+        "(n % 256 - 128)::TINYINT",
+        "(hash(n) % 4294967296)::UINTEGER",
+        "hash(n)",
+        "hash(n)::HUGEINT * -(n << 40)",
+        "(n / 7)::FLOAT",
+        "n / -7",
+        "(n % 999 / -10)::DECIMAL(4, 1)",
+        "(n / 7)::DECIMAL(9, 3)",
+        "(n / -7)::DECIMAL(18, 9)",
+        "(n * pow(-10, n % 15))::DECIMAL(38, 19)",
+        "repeat('é頭', n % 9)",
+        "repeat('\\x00\\xFF'::BLOB, n % 20)",
+        "md5(n::VARCHAR)::UUID",
+        "DATE '0001-01-01' + (n * 700)::INT",
+        "TIME '00:00' + to_microseconds(n * 17000001)",
+        "TIMESTAMP '1582-01-01' + to_microseconds(n * 9876543210987)",
+        "TIMESTAMPTZ '1969-12-31 23:59:59+02' + to_microseconds(n * 7777)",
+        "{'ticks': n * 600000000000001}",
+        "{'ticks': 630000000000000001 + n, 'minutes': (n % 1680 - 840)::SMALLINT}",
+      })
+  void aQueryAScriptAndALoadedTableHaveTheSameValues(String value) {
+    String query = "SELECT if(n % 11 = 3, NULL, " + value + ") v, n FROM range(5000) r(n)";
+    List<String> byValue = database.sql(query);
+    database.sql("CREATE TABLE t AS " + query + " LIMIT 0");
+    database.load(database.query(query), "t", "{}");
+
+    assertThat(lines(database.query(query))).hasSize(5000).isEqualTo(byValue);
+    assertThat(lines(database.table("t"))).isEqualTo(byValue);
+    assertThat(database.sql("SELECT count(*) FROM (FROM t INTERSECT " + query + ")"))
+        .containsExactly("5000");
+  }
+
+  @Test
+  void aSortedQueryOfManySplitsArrivesInItsOrder() {
+    database.sql("CREATE SEQUENCE s; CREATE TABLE t (id BIGINT DEFAULT nextval('s'), n BIGINT)");
+    database.load(
+        database.query("SELECT n FROM range(1500000) r(n) ORDER BY -n; -- last first"), "t", "{}");
+
+    assertThat(database.sql("SELECT count(*) FROM t WHERE id + n = 1500000"))
+        .containsExactly("1500000");
+  }
+
+  @Test
+  void aBatchOfLongValuesEndsEarly() {
+    try (Source source = database.query("SELECT repeat('x', 100000) FROM range(300)")) {
+      Part part = source.parts().getFirst();
+      Batch batch = Batch.of(part.columns());
+      try (SplitReader reader = part.open(part.splits().next())) {
+        reader.read(batch);
+      }
+      assertThat(batch.size).isBetween(1, 20);
+    }
+  }
+
   @Test
   void aCreatedTableOfSqlServersKeepsTheSeventhDigitAndTheOffset() {
     String query =
@@ -101,7 +163,16 @@ class StandInCopyTest {
   @Test
   void aValueThatNoBatchHoldsNamesItsColumn() {
     for (String value :
-        List.of("'infinity'::DATE", "TIMESTAMP_NS '2020-01-01 00:00:00.000000001'")) {
+        List.of(
+            "'infinity'::DATE",
+            "'-infinity'::TIMESTAMP",
+            "DATE '10000-01-01'",
+            "DATE '0001-01-01' - 1",
+            "'00:00:00.000000001'::TIME_NS",
+            "TIMESTAMP_NS '2020-01-01 00:00:00.000000001'")) {
+      assertThatThrownBy(() -> lines(database.query("SELECT " + value + " AS due")))
+          .isInstanceOfSatisfying(
+              BadRowException.class, bad -> assertThat(bad.column()).isEqualTo("due"));
       assertThatThrownBy(() -> database.sql("SELECT " + value + " AS due"))
           .isInstanceOfSatisfying(
               BadRowException.class, bad -> assertThat(bad.column()).isEqualTo("due"));

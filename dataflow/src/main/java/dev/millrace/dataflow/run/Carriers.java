@@ -2,19 +2,12 @@ package dev.millrace.dataflow.run;
 
 import dev.millrace.dataflow.expression.FlowType;
 import dev.millrace.dataflow.expression.FlowType.Field;
-import dev.millrace.spi.data.BadRowException;
 import dev.millrace.spi.data.Column;
 import dev.millrace.spi.data.DataType;
-import dev.millrace.spi.data.Ticks;
 import java.util.List;
 
 /** How a flow's values travel in batches. A complex value travels as JSON text. */
 public final class Carriers {
-  /** 1970, from which the engines count, in days and in microseconds since the first tick. */
-  public static final long EPOCH_DAY = Ticks.UNIX_EPOCH / Ticks.PER_DAY;
-
-  public static final long EPOCH_MICROSECOND = Ticks.UNIX_EPOCH / Ticks.PER_MICROSECOND;
-
   /** What Spark gives a decimal of no fixed size. */
   private static final FlowType.Decimal WIDEST = new FlowType.Decimal(38, 18);
 
@@ -49,16 +42,6 @@ public final class Carriers {
           };
       default -> DataType.STRING;
     };
-  }
-
-  /** An engine's date or timestamp, which counts units of so many ticks from its epoch. */
-  public static long ticks(long value, long epoch, long unit, Column column, int row) {
-    try {
-      return Math.multiplyExact(Math.addExact(value, epoch), unit);
-    } catch (ArithmeticException overflow) {
-      throw new BadRowException(
-          "DateOutOfRange", row, column.name(), "The date lies beyond the year 29,000.");
-    }
   }
 
   /** The type that a store's column has in a flow that does not declare it. */

@@ -185,20 +185,8 @@ final class DuckDbEngine implements FlowEngine {
   @Override
   public Optional<Streamed> stream(String query, List<Field> fields) {
     confine();
-    StreamedRows rows;
-    try {
-      rows =
-          new StreamedRows(this, new DuckDbResult(connection, fields, "(" + query + ")"), fields);
-    } catch (SQLException failure) {
-      throw explain(failure);
-    }
-    try {
-      rows.start();
-      return Optional.of(rows);
-    } catch (RuntimeException | Error failure) {
-      rows.close();
-      throw failure;
-    }
+    return Optional.of(
+        new StreamedRows(this, FlowQuery.of(connection, fields, "(" + query + ")"), fields));
   }
 
   void endScans() {
@@ -262,17 +250,17 @@ final class DuckDbEngine implements FlowEngine {
     }
   }
 
-  interface Work {
-    void run() throws SQLException;
+  interface Work<T extends @Nullable Object> {
+    T run() throws SQLException;
   }
 
   /** Does some of a statement's work, which stops if the run is cancelled. */
-  void run(Statement statement, Work work) {
+  <T extends @Nullable Object> T run(Statement statement, Work<T> work) {
     CountDownLatch ended = new CountDownLatch(1);
     Cancellation.Registration stopping =
         cancellation.onCancel(() -> Thread.startVirtualThread(() -> interrupt(statement, ended)));
     try (stopping) {
-      work.run();
+      return work.run();
     } catch (SQLException failure) {
       cancellation.check();
       Throwable own = inputFailure.getAndSet(null);

@@ -1,5 +1,6 @@
 package dev.millrace.dataflow.run;
 
+import dev.millrace.duckdb.DuckDbCells;
 import dev.millrace.spi.connector.SplitReader;
 import dev.millrace.spi.data.Batch;
 import dev.millrace.spi.data.Column;

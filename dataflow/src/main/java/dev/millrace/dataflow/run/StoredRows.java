@@ -2,6 +2,9 @@ package dev.millrace.dataflow.run;
 
 import dev.millrace.dataflow.expression.FlowType.Field;
 import dev.millrace.dataflow.expression.SqlDialect;
+import dev.millrace.duckdb.Chunk;
+import dev.millrace.duckdb.ChunkReader;
+import dev.millrace.duckdb.DuckDbResult;
 import dev.millrace.spi.connector.Split;
 import dev.millrace.spi.connector.SplitReader;
 import dev.millrace.spi.data.Column;
@@ -10,13 +13,12 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDataChunkReader;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of a table of DuckDB's. Each split is read on a connection of its own. */
 final class StoredRows implements ComputedRows {
   /** One of DuckDB's row groups. */
-  static final long SPLIT_ROWS = 122_880;
+  private static final long SPLIT_ROWS = 122_880;
 
   private final DuckDBConnection database;
   private final String table;
@@ -49,15 +51,11 @@ final class StoredRows implements ComputedRows {
   @Override
   public SplitReader open(Split split) {
     String rows = table + " WHERE rowid >= " + split.start() + " AND rowid < " + split.end();
-    try {
-      DuckDbResult result = new DuckDbResult(database, fields, rows);
-      return new ChunkReader(columns, () -> next(result), result::close);
-    } catch (SQLException failure) {
-      throw DuckDbEngine.explain(failure);
-    }
+    FlowQuery query = FlowQuery.of(database, fields, rows);
+    return new ChunkReader(Chunk.Decoder.of(columns), () -> next(query.result()), query::close);
   }
 
-  private static @Nullable DuckDBDataChunkReader next(DuckDbResult result) {
+  private static @Nullable Chunk next(DuckDbResult result) {
     try {
       return result.next();
     } catch (SQLException failure) {

@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 
 /** Turns days since the start of year 1 into dates that are packed in an int, and back. */
 final class Days {
-  private static final int UNIX_EPOCH = (int) (Ticks.UNIX_EPOCH / Ticks.PER_DAY);
+  private static final int UNIX_EPOCH = (int) Ticks.EPOCH_DAY;
   private static final int FROM_MARCH_TO_YEAR_ONE = 306;
 
   /** Days in the high half and their date in the low. Data keeps to a few years, so most hit. */

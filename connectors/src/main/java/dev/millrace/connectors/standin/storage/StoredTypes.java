@@ -27,7 +27,6 @@ public final class StoredTypes {
   public static final int MOST_DECIMAL_DIGITS = 38;
 
   private static final int MICROSECOND_DIGITS = 6;
-  private static final long EPOCH_MICROSECONDS = Ticks.UNIX_EPOCH / Ticks.PER_MICROSECOND;
 
   private StoredTypes() {}
 
@@ -99,7 +98,7 @@ public final class StoredTypes {
     }
     return type.kind() == Kind.TIME
         ? "(epoch_ns(" + value + ") // 100)"
-        : "((epoch_us(" + value + ") + " + EPOCH_MICROSECONDS + ") * 10)";
+        : "((epoch_us(" + value + ") + " + Ticks.EPOCH_MICROSECOND + ") * 10)";
   }
 
   /** As {@link #toTicks}, but a {@code datetimeoffset} gives what its own clock shows. */
@@ -195,6 +194,6 @@ public final class StoredTypes {
   }
 
   private static String timestamp(String ticks) {
-    return "make_timestamp(CAST(" + ticks + " AS BIGINT) // 10 - " + EPOCH_MICROSECONDS + ")";
+    return "make_timestamp(CAST(" + ticks + " AS BIGINT) // 10 - " + Ticks.EPOCH_MICROSECOND + ")";
   }
 }

@@ -61,7 +61,7 @@ public final class TargetFailure extends RuntimeException {
               "Arithmetic overflow error. %s",
               List.of("out of range", "overflow", "could not cast value", "to decimal(")));
 
-  TargetFailure(SQLException cause) {
+  public TargetFailure(SQLException cause) {
     super(
         raised(String.valueOf(cause.getMessage()))
             .orElseGet(() -> reword(String.valueOf(cause.getMessage()))),

@@ -27,10 +27,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of the rows about to be inserted, spelt as DuckDB's complaint of a duplicate spells
- * them. The complaint names no row, and once it is made the transaction answers no more questions.
+ * Finds the row that DuckDB's complaint of a duplicate is about, by spelling the keys of the
+ * refused rows as the complaint does.
  */
-final class ChunkKeys {
+final class DuplicateKeys {
   /**
    * A clash within the transaction gives {@code 1, a}; one with an older row, {@code id: 1, n: a}.
    */
@@ -44,20 +44,22 @@ final class ChunkKeys {
 
   private record Clash(StoredKey key, String value, long row) {}
 
+  private final Connection refused;
   private final StandInTable table;
-  private final List<Key> keys;
-
-  private ChunkKeys(StandInTable table, List<Key> keys) {
-    this.table = table;
-    this.keys = keys;
-  }
+  private final List<Table.Field> loaded;
+  private final String rows;
 
   /**
    * @param rows SQL for a table of the loaded fields' stored values
    */
-  static ChunkKeys read(
-      Connection connection, StandInTable table, List<Table.Field> loaded, String rows)
-      throws SQLException {
+  DuplicateKeys(Connection refused, StandInTable table, List<Table.Field> loaded, String rows) {
+    this.refused = refused;
+    this.table = table;
+    this.loaded = loaded;
+    this.rows = rows;
+  }
+
+  private List<Key> readKeys(Connection connection) throws SQLException {
     Map<String, DataType> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     loaded.forEach(field -> types.put(field.name(), field.column().type()));
     List<Key> keys = new ArrayList<>();
@@ -84,17 +86,24 @@ final class ChunkKeys {
                     "SELECT coalesce(%s, %s) FROM %s".formatted(value, withNulls, rows))));
       }
     }
-    return new ChunkKeys(table, keys);
+    return keys;
   }
 
   /**
    * The failure with its row, if it is a duplicate among these.
    *
-   * @param rowsBefore how many rows earlier chunks had
+   * @param rowsBefore how many rows were inserted before these
    */
-  Optional<MillraceException> duplicate(SQLException failure, long rowsBefore) {
+  Optional<MillraceException> explain(SQLException failure, long rowsBefore) {
     Matcher complaint = DUPLICATE.matcher(String.valueOf(failure.getMessage()));
     if (!complaint.find()) {
+      return Optional.empty();
+    }
+    List<Key> keys;
+    // The transaction that failed answers no more questions.
+    try (Connection other = DuckDb.beside(refused, Schemas.MAIN)) {
+      keys = readKeys(other);
+    } catch (SQLException unreadable) {
       return Optional.empty();
     }
     boolean isLabelled = !complaint.group().startsWith("violation");

@@ -1,7 +1,7 @@
-package dev.millrace.dataflow.run;
+package dev.millrace.duckdb;
 
-import static dev.millrace.dataflow.run.Carriers.EPOCH_DAY;
-import static dev.millrace.dataflow.run.Carriers.EPOCH_MICROSECOND;
+import static dev.millrace.spi.data.Ticks.EPOCH_DAY;
+import static dev.millrace.spi.data.Ticks.EPOCH_MICROSECOND;
 
 import dev.millrace.spi.data.BytesVector;
 import dev.millrace.spi.data.Column;
@@ -27,13 +27,11 @@ import org.jspecify.annotations.Nullable;
  * Moves values between batches and DuckDB's vectors. The driver's own setters take a lock for each
  * cell, so this uses the vectors' memory, whose layout is part of DuckDB's C API.
  */
-final class DuckDbCells {
+public final class DuckDbCells {
   private static final VarHandle WRITABLE = memoryOf(DuckDBWritableVector.class, "data");
   private static final VarHandle VALIDITY = memoryOf(DuckDBWritableVector.class, "validity");
   private static final VarHandle READABLE = memoryOf(DuckDBReadableVector.class, "data");
   private static final VarHandle READ_VALIDITY = memoryOf(DuckDBReadableVector.class, "validity");
-
-  private static final long LEAST_WIDE = 1_000_000_000_000_000_000L;
 
   private DuckDbCells() {}
 
@@ -47,7 +45,7 @@ final class DuckDbCells {
   }
 
   /** Bytes cross as base64, since the driver has no vector for them. */
-  static DuckDBLogicalType logicalType(DataType type) throws SQLException {
+  public static DuckDBLogicalType logicalType(DataType type) throws SQLException {
     return type.kind() == DataType.Kind.DECIMAL
         ? DuckDBLogicalType.decimal(type.precision(), type.scale())
         : DuckDBLogicalType.of(
@@ -65,7 +63,7 @@ final class DuckDbCells {
   }
 
   /** Puts the first rows of a batch's vector after the {@code at} that DuckDB's has already. */
-  static void write(Vector from, DataType type, int rows, DuckDBWritableVector to, int at) {
+  public static void write(Vector from, DataType type, int rows, DuckDBWritableVector to, int at) {
     ByteBuffer memory = (ByteBuffer) WRITABLE.get(to);
     switch (from) {
       case BytesVector bytes when type.kind() == DataType.Kind.BINARY -> {
@@ -145,7 +143,7 @@ final class DuckDbCells {
         }
       }
       case BytesVector text -> DuckDbTexts.read(memory, at, rows, text);
-      case DecimalVector decimals -> readDecimals(from, memory, at, rows, type, decimals);
+      case DecimalVector decimals -> readDecimals(memory, at, rows, type, decimals);
       case DoubleVector floats -> {
         for (int row = 0; row < rows; row++) {
           floats.values[row] =
@@ -158,13 +156,13 @@ final class DuckDbCells {
     }
   }
 
-  /** Roughly the memory that a vector takes. */
-  static long size(DuckDBReadableVector vector, DataType type) {
+  /** The length of each text, and eight for any other value. */
+  static long valueBytes(DuckDBReadableVector vector) {
     int rows = (int) vector.rowCount();
-    return type.kind() == DataType.Kind.STRING || type.kind() == DataType.Kind.BINARY
-        ? DuckDbTexts.size(
+    return vector.getType() == DuckDBColumnType.VARCHAR
+        ? DuckDbTexts.length(
             (ByteBuffer) READABLE.get(vector), (ByteBuffer) READ_VALIDITY.get(vector), rows)
-        : (long) rows * width(type);
+        : (long) rows * Long.BYTES;
   }
 
   /**
@@ -196,32 +194,19 @@ final class DuckDbCells {
   private static void toTicks(LongVector times, int rows, long epoch, long unit, Column column) {
     for (int row = 0; row < rows; row++) {
       times.values[row] =
-          times.nulls[row] ? 0 : Carriers.ticks(times.values[row], epoch, unit, column, row);
+          times.nulls[row] ? 0 : Ticks.since(epoch, times.values[row], unit, column, row);
     }
   }
 
-  /** Most values of a wide type are narrow, and need no object. */
   private static void readDecimals(
-      DuckDBReadableVector from,
-      ByteBuffer memory,
-      int at,
-      int rows,
-      DataType type,
-      DecimalVector to) {
+      ByteBuffer memory, int at, int rows, DataType type, DecimalVector to) {
     int width = width(type);
     for (int row = 0; row < rows; row++) {
-      if (to.nulls[row]) {
-        continue;
-      }
-      long low = get(memory, width, at + row);
-      if (width <= Long.BYTES
-          || (memory.getLong((at + row) * width + Long.BYTES) == low >> 63
-              && -LEAST_WIDE < low
-              && low < LEAST_WIDE
-              && type.scale() <= DecimalVector.NARROW_DIGITS)) {
-        to.set(row, low, type.scale());
-      } else {
-        to.set(row, from.getBigDecimal(at + row));
+      if (!to.nulls[row]) {
+        long low = get(memory, width, at + row);
+        long high =
+            width <= Long.BYTES ? low >> 63 : memory.getLong((at + row) * width + Long.BYTES);
+        to.set(row, high, low, type.scale());
       }
     }
   }

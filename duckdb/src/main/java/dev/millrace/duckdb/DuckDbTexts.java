@@ -1,4 +1,4 @@
-package dev.millrace.dataflow.run;
+package dev.millrace.duckdb;
 
 import dev.millrace.spi.data.Bytes;
 import dev.millrace.spi.data.BytesVector;
@@ -111,15 +111,14 @@ final class DuckDbTexts {
   /**
    * @param validity null if no row is NULL
    */
-  static long size(ByteBuffer cells, @Nullable ByteBuffer validity, int rows) {
-    long size = (long) rows * WIDTH;
+  static long length(ByteBuffer cells, @Nullable ByteBuffer validity, int rows) {
+    long sum = 0;
     for (int row = 0; row < rows; row++) {
-      int length = cells.getInt(row * WIDTH);
-      if (length > MOST_INLINE && (validity == null || !DuckDbCells.isNull(validity, row))) {
-        size += length;
+      if (validity == null || !DuckDbCells.isNull(validity, row)) {
+        sum += cells.getInt(row * WIDTH);
       }
     }
-    return size;
+    return sum;
   }
 
   /** Fills the rows that the vector does not say are NULL. */

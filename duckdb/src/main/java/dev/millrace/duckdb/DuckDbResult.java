@@ -1,10 +1,5 @@
-package dev.millrace.dataflow.run;
+package dev.millrace.duckdb;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.millrace.dataflow.expression.FlowType;
-import dev.millrace.dataflow.expression.FlowType.Field;
-import dev.millrace.dataflow.expression.SqlDialect;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -12,20 +7,18 @@ import java.lang.invoke.VarHandle;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.duckdb.DuckDBChunkedResult;
-import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query on a connection of its own, which DuckDB computes as its chunks are taken. The driver
- * frees a chunk as it fetches the next, gives a failure as the end of the rows, and cannot cancel a
- * fetch, so this reaches past it for all three.
+ * A query that DuckDB computes as its chunks are taken. The driver frees a chunk as it fetches the
+ * next, gives a failure as the end of the rows, and cannot cancel a fetch, so this reaches past it
+ * for all three.
  */
-final class DuckDbResult implements AutoCloseable {
+public final class DuckDbResult implements AutoCloseable {
   private static final VarHandle CHUNK;
   private static final VarHandle BUSY;
   private static final MethodHandle CHECK;
@@ -49,49 +42,28 @@ final class DuckDbResult implements AutoCloseable {
     }
   }
 
-  private final Connection connection;
   private final DuckDBPreparedStatement statement;
   private @Nullable DuckDBChunkedResult result;
 
-  /**
-   * @param from what follows FROM
-   */
-  DuckDbResult(DuckDBConnection database, List<Field> fields, String from) throws SQLException {
-    String select = fields.stream().map(DuckDbResult::carried).collect(joining(", "));
-    connection = database.duplicate();
-    try {
-      statement =
-          connection
-              .prepareStatement("SELECT " + select + " FROM " + from)
-              .unwrap(DuckDBPreparedStatement.class);
-    } catch (SQLException failure) {
-      connection.close();
-      throw failure;
-    }
-  }
-
-  /** The cast makes sure of the cells' layout. */
-  private static String carried(Field field) {
-    SqlDialect sql = SqlDialect.DUCKDB;
-    FlowType type = field.type().equals(FlowType.BYTE) ? FlowType.SHORT : field.type();
-    String value = sql.cast(sql.quote(field.name()), type);
-    return type.equals(FlowType.BINARY) ? "to_base64(" + value + ")" : value;
+  /** The connection can do nothing else until this is closed. */
+  public DuckDbResult(Connection connection, String sql) throws SQLException {
+    statement = connection.prepareStatement(sql).unwrap(DuckDBPreparedStatement.class);
   }
 
   /** For another thread to cancel. */
-  Statement statement() {
+  public Statement statement() {
     return statement;
   }
 
-  /** The next chunk, which the caller must {@link #free}; null at the end. */
-  @Nullable DuckDBDataChunkReader next() throws SQLException {
+  /** The next chunk, which the caller must free; null at the end. */
+  public @Nullable Chunk next() throws SQLException {
     if (result == null) {
       result = statement.query();
     }
     if (fetch(result)) {
       DuckDBDataChunkReader chunk = result.chunk();
       CHUNK.set(result, (DuckDBDataChunkReader) null);
-      return chunk;
+      return new Chunk(chunk);
     }
     try {
       CHECK.invokeExact(result);
@@ -122,15 +94,13 @@ final class DuckDbResult implements AutoCloseable {
     }
   }
 
-  /** Returns once DuckDB's threads have left the query. */
+  /** DuckDB's threads have left the query once its connection is closed or used again. */
   @Override
-  public void close() {
-    try (connection) {
+  public void close() throws SQLException {
+    try (statement) {
       if (result != null) {
         result.close();
       }
-    } catch (SQLException failure) {
-      throw DuckDbEngine.explain(failure);
     }
   }
 }

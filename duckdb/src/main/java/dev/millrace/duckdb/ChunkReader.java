@@ -1,27 +1,24 @@
-package dev.millrace.dataflow.run;
+package dev.millrace.duckdb;
 
 import dev.millrace.spi.connector.SplitReader;
 import dev.millrace.spi.data.Batch;
-import dev.millrace.spi.data.Column;
-import java.util.List;
 import java.util.function.Supplier;
-import org.duckdb.DuckDBDataChunkReader;
 import org.jspecify.annotations.Nullable;
 
 /** Reads chunks of a {@link DuckDbResult} into batches, and frees each when it is done with it. */
-final class ChunkReader implements SplitReader {
-  private final List<Column> columns;
-  private final Supplier<@Nullable DuckDBDataChunkReader> chunks;
+public final class ChunkReader implements SplitReader {
+  private final Chunk.Decoder decoder;
+  private final Supplier<@Nullable Chunk> chunks;
   private final Runnable onClose;
-  private @Nullable DuckDBDataChunkReader chunk;
+  private @Nullable Chunk chunk;
   private int taken;
+  private long bytesRead;
 
   /**
    * @param chunks gives null at the end
    */
-  ChunkReader(
-      List<Column> columns, Supplier<@Nullable DuckDBDataChunkReader> chunks, Runnable onClose) {
-    this.columns = columns;
+  public ChunkReader(Chunk.Decoder decoder, Supplier<@Nullable Chunk> chunks, Runnable onClose) {
+    this.decoder = decoder;
     this.chunks = chunks;
     this.onClose = onClose;
   }
@@ -29,17 +26,17 @@ final class ChunkReader implements SplitReader {
   @Override
   public boolean read(Batch batch) {
     batch.clear();
-    while (chunk == null || taken == chunk.rowCount()) {
+    while (chunk == null || taken == chunk.rows()) {
       freeChunk();
       chunk = chunks.get();
       if (chunk == null) {
         return false;
       }
+      bytesRead += chunk.valueBytes();
     }
-    int rows = (int) Math.min(Batch.CAPACITY, chunk.rowCount() - taken);
-    for (int i = 0; i < columns.size(); i++) {
-      DuckDbCells.read(chunk.vector(i), taken, rows, columns.get(i), batch.vectors[i]);
-    }
+    long affordable = 1 + (long) Batch.BYTE_BUDGET * chunk.rows() / Math.max(1, chunk.valueBytes());
+    int rows = (int) Math.min(affordable, Math.min(Batch.CAPACITY, chunk.rows() - taken));
+    decoder.decode(chunk, taken, rows, batch);
     taken += rows;
     batch.size = rows;
     return true;
@@ -47,7 +44,7 @@ final class ChunkReader implements SplitReader {
 
   @Override
   public long bytesRead() {
-    return 0;
+    return bytesRead;
   }
 
   @Override
@@ -58,7 +55,7 @@ final class ChunkReader implements SplitReader {
 
   private void freeChunk() {
     if (chunk != null) {
-      DuckDbResult.free(chunk);
+      chunk.free();
     }
     chunk = null;
     taken = 0;

@@ -199,6 +199,9 @@ final class FileTransfer implements StorageConnector.Transfer {
       boolean isBegun = false;
       boolean isWriting = false;
       watch.reading();
+      if (source.compression() == Compression.NONE) {
+        source.store().expectOneRead(file.entry());
+      }
       try (InputStream stream = file.open(0)) {
         if (!preserved.isEmpty()) {
           staged.preserve(source.store(), file.entry(), preserved);

@@ -1,5 +1,7 @@
 package dev.millrace.connectors.http;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.connectors.file.Background;
 import dev.millrace.spi.BulkInput;
 import dev.millrace.spi.MillraceException;
@@ -9,12 +11,16 @@ import dev.millrace.spi.http.Reply;
 import dev.millrace.spi.task.Cancellation;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** One file on its way to a temporary one, which is read meanwhile. Thread-safe. */
+/**
+ * One file on its way to a temporary one, which is read meanwhile, or straight to its only reader.
+ * Thread-safe.
+ */
 final class Fetch implements AutoCloseable {
   /** A smaller one is awaited, so that another try may bring other contents. */
   private static final long SMALLEST_READ_EARLY = 16 << 20;
@@ -30,7 +36,16 @@ final class Fetch implements AutoCloseable {
   private @Nullable Head head;
   private @Nullable Throwable failure;
   private long arrived;
+  private long kept;
+  private boolean isKeeping = true;
   private boolean isEnded;
+  private boolean isClosed;
+
+  /** Where the only reader wants the next bytes, while it waits for them. */
+  private @Nullable ByteBuffer wanted;
+
+  /** Of all that has arrived. Only the receiving thread uses it. */
+  private final CRC32C checksum = new CRC32C();
 
   /**
    * @param place for the message of a failure that only a reader meets
@@ -62,6 +77,11 @@ final class Fetch implements AutoCloseable {
     return head;
   }
 
+  /** What has not arrived yet goes to whoever asks for it first, and can be read only once. */
+  synchronized void stopKeeping() {
+    isKeeping = false;
+  }
+
   /** Each read waits for its bytes. */
   InputStream open(long offset) {
     long size = head().size();
@@ -73,8 +93,11 @@ final class Fetch implements AutoCloseable {
         if (position >= size) {
           return -1;
         }
-        int count = (int) Math.min(length, arrivedPast(position) - position);
-        body.read(position, target, start, count);
+        ByteBuffer room = ByteBuffer.wrap(target, start, length);
+        int count = (int) Math.min(length, awaitBytes(position, room) - position);
+        if (room.position() == start) {
+          body.read(position, target, start, count);
+        }
         position += count;
         return count;
       }
@@ -85,13 +108,27 @@ final class Fetch implements AutoCloseable {
   public void close() {
     passingOn.close();
     own.cancel();
+    synchronized (this) {
+      isClosed = true;
+      notifyAll();
+    }
     try (body) {
       await(() -> false);
     }
   }
 
-  private synchronized long arrivedPast(long position) {
+  /** Returns where the bytes end that are to be had: in the room if it was used, else on disk. */
+  private synchronized long awaitBytes(long position, ByteBuffer room) {
+    if (position < kept) {
+      return kept;
+    }
+    if (!isKeeping && position != arrived) {
+      throw new IllegalStateException("A file that was to be read once is read again");
+    }
+    wanted = isKeeping ? null : room;
+    notifyAll();
     await(() -> arrived > position);
+    wanted = null;
     if (arrived <= position) {
       RuntimeException cause = rethrown();
       throw cause instanceof MillraceException known ? known.at(place) : cause;
@@ -103,20 +140,16 @@ final class Fetch implements AutoCloseable {
     Reply reply = answer.reply();
     boolean isChunked = reply.headers().firstValue("Transfer-Encoding").isPresent();
     long stated = isChunked ? -1 : reply.headers().firstValueAsLong("Content-Length").orElse(-1);
-    long kept = begin(reply, stated);
     byte[] buffer = new byte[BUFFER_SIZE];
-    long position = 0;
-    while (position < kept) {
-      byte[] before = new byte[(int) Math.min(BUFFER_SIZE, kept - position)];
-      body.read(position, before, 0, before.length);
-      if (!Arrays.equals(before, answer.body().readNBytes(before.length))) {
-        throw changed();
-      }
-      position += before.length;
-    }
+    passOver(answer.body(), begin(reply, stated), buffer);
     for (int count; (count = answer.body().read(buffer)) >= 0; ) {
-      body.append(buffer, 0, count);
-      advance();
+      checksum.update(buffer, 0, count);
+      if (isKeeping()) {
+        body.append(buffer, 0, count);
+        advance();
+      } else {
+        handOver(ByteBuffer.wrap(buffer, 0, count));
+      }
     }
   }
 
@@ -124,7 +157,9 @@ final class Fetch implements AutoCloseable {
   private synchronized long begin(Reply reply, long stated) {
     if (head == null) {
       body.clear();
+      checksum.reset();
       arrived = 0;
+      kept = 0;
       head = stated < SMALLEST_READ_EARLY ? null : new Head(reply, stated);
       notifyAll();
     } else if (stated != head.size()) {
@@ -133,9 +168,44 @@ final class Fetch implements AutoCloseable {
     return arrived;
   }
 
+  private void passOver(InputStream again, long length, byte[] buffer) throws IOException {
+    CRC32C found = new CRC32C();
+    for (long left = length; left > 0; ) {
+      int count = again.read(buffer, 0, (int) Math.min(left, buffer.length));
+      if (count < 0) {
+        throw changed();
+      }
+      found.update(buffer, 0, count);
+      left -= count;
+    }
+    if (found.getValue() != checksum.getValue()) {
+      throw changed();
+    }
+  }
+
+  private synchronized boolean isKeeping() {
+    return isKeeping;
+  }
+
   private synchronized void advance() {
-    arrived = body.size();
+    kept = body.size();
+    arrived = kept;
+    wanted = null;
     notifyAll();
+  }
+
+  private synchronized void handOver(ByteBuffer bytes) {
+    while (bytes.hasRemaining()) {
+      await(() -> wanted != null || isClosed);
+      own.check();
+      ByteBuffer room = requireNonNull(wanted);
+      int count = Math.min(room.remaining(), bytes.remaining());
+      room.put(bytes.array(), bytes.position(), count);
+      bytes.position(bytes.position() + count);
+      arrived += count;
+      wanted = null;
+      notifyAll();
+    }
   }
 
   private synchronized void end(@Nullable Reply reply, @Nullable Throwable thrown) {

@@ -102,6 +102,11 @@ final class HttpStore implements FileStore {
   }
 
   @Override
+  public synchronized void expectOneRead(FileEntry file) {
+    requireNonNull(fetched.get(file.path())).body().stopKeeping();
+  }
+
+  @Override
   public synchronized InputStream read(FileEntry file, long offset) {
     return requireNonNull(fetched.get(file.path())).body().open(offset);
   }

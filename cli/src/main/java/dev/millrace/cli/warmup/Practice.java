@@ -68,6 +68,7 @@ final class Practice {
     run("run", example("scheduled-upsert"), "UpsertUsers", "--local");
     run("run", example("slowly-changing-dimension"), "LoadCustomers", "--local");
     run("sql", export, "Database", "SELECT * FROM Sales.Product", "--local");
+    run("validate", example("slowly-changing-dimension"));
     run("validate", example("scheduled-upsert"));
     run("validate", example("control-flow"), "--json");
     run("preview", example("csv-to-parquet"), "RawOrders", "--local");

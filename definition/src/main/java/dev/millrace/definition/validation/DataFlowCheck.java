@@ -7,7 +7,6 @@ import dev.millrace.definition.resolve.DataFlows;
 import dev.millrace.spi.Json;
 import dev.millrace.spi.Messages;
 import dev.millrace.spi.MillraceException;
-import dev.millrace.spi.task.FlowDefinition;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,13 +21,12 @@ final class DataFlowCheck {
     this.inspection = inspection;
   }
 
-  /** A flowlet's or a library's script is checked as a part of each flow that uses it. */
   void check(Entity flow, Site site) {
     new References(inspection, true).check(flow.properties(), site);
     if (DataFlows.isPowerQuery(flow)) {
       site.at("type")
           .unsupported("unsupported-data-flow:" + flow.type(), DataFlows.WHY_NOT_POWER_QUERY);
-    } else if (!flow.type().matches("(?i)Flowlet|UDFLibrary")) {
+    } else if (FlowAnalyses.isAnalysed(flow)) {
       try {
         DataFlows parts = new DataFlows(inspection.factory(), flow);
         parts.ends().stream()
@@ -36,15 +34,7 @@ final class DataFlowCheck {
             .map(Entity::nameIn)
             .distinct()
             .forEach(store -> inspection.checkReachedWithoutNodes(store, site));
-        FlowDefinition definition = parts.unresolved();
-        inspection
-            .catalog()
-            .flows()
-            .ifPresent(flows ->
-                flows
-                    .analyse(definition)
-                    .path("errors")
-                    .forEach(error -> report(flow, error, site)));
+        inspection.flows().errorsOf(flow).forEach(error -> report(flow, error, site));
       } catch (MillraceException failure) {
         site.error("invalid-data-flow", failure.getMessage());
       }

@@ -20,12 +20,14 @@ final class Inspection {
   private final IdentityHashMap<Entity, Findings> inspected = new IdentityHashMap<>();
   private final Set<Findings> searchedForCycles = new HashSet<>();
   private final NotebookCheck notebooks;
+  private final FlowAnalyses flows;
 
   Inspection(Factory factory, Catalog catalog, Environment environment) {
     this.factory = factory;
     this.catalog = catalog;
     this.environment = environment;
     this.notebooks = new NotebookCheck(factory, environment.spark());
+    this.flows = new FlowAnalyses(factory, catalog);
   }
 
   Factory factory() {
@@ -42,6 +44,10 @@ final class Inspection {
 
   NotebookCheck notebooks() {
     return notebooks;
+  }
+
+  FlowAnalyses flows() {
+    return flows;
   }
 
   /** What the definition shows by itself. */

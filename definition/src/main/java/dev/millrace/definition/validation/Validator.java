@@ -41,6 +41,8 @@ public final class Validator {
   /** Every problem of the factory, and which pipelines can run. */
   public Report validate() {
     Factory factory = loaded.factory();
+    inspection.flows().startAll();
+    factory.all(Kind.PIPELINE).forEach(inspection::of);
     List<Report.Verdict> verdicts = new ArrayList<>();
     for (Entity pipeline : factory.all(Kind.PIPELINE)) {
       Stream<Problem> problems = reach(pipeline).stream().flatMap(this::blockers);

@@ -7,6 +7,7 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.RandomAccess;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -14,6 +15,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.json.UTF8JsonGenerator;
 import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -37,24 +39,42 @@ public final class PackedArray extends ArrayNode {
 
   /** Reads UTF-8 that was written from a {@link Recordable} value, with its arrays left packed. */
   public static JsonNode readRecord(byte[] json) {
-    if (json.length < WORTH_PACKING) {
-      return Json.MAPPER.readTree(json);
-    }
-    try (JsonParser parser = Json.MAPPER.createParser(json)) {
-      return parser.nextToken() == JsonToken.START_OBJECT
-          ? readObject(parser, json)
-          : parser.readValueAsTree();
-    }
+    return read(Json.MAPPER.reader(), json, parser -> parser.skipChildren() != null);
   }
 
-  private static ObjectNode readObject(JsonParser parser, byte[] json) {
+  /** Reads what anyone may have written. Only an array that is surely recordable stays packed. */
+  public static JsonNode readUnchecked(ObjectReader reader, byte[] json) {
+    return read(reader, json, Recordable::skipArray);
+  }
+
+  /**
+   * @param skipper goes to the end of an array, and says whether it may stay packed
+   */
+  private static JsonNode read(ObjectReader reader, byte[] json, Predicate<JsonParser> skipper) {
+    if (json.length >= WORTH_PACKING) {
+      try (JsonParser parser = reader.createParser(json)) {
+        // Only a parser of UTF-8 counts bytes.
+        if (parser.nextToken() == JsonToken.START_OBJECT
+            && parser.currentLocation().getByteOffset() > 0) {
+          ObjectNode object = readObject(parser, json, skipper);
+          if (parser.nextToken() == null) {
+            return object;
+          }
+        }
+      }
+    }
+    return reader.readTree(json);
+  }
+
+  private static ObjectNode readObject(
+      JsonParser parser, byte[] json, Predicate<JsonParser> skipper) {
     ObjectNode object = Json.object();
     for (String name = parser.nextName(); name != null; name = parser.nextName()) {
       object.set(
           name,
           switch (parser.nextToken()) {
-            case START_OBJECT -> readObject(parser, json);
-            case START_ARRAY -> skipArray(parser, json);
+            case START_OBJECT -> readObject(parser, json, skipper);
+            case START_ARRAY -> skipArray(parser, json, skipper);
             case VALUE_NULL -> Json.NODES.nullNode();
             default -> parser.<JsonNode>readValueAsTree();
           });
@@ -62,17 +82,19 @@ public final class PackedArray extends ArrayNode {
     return object;
   }
 
-  private static JsonNode skipArray(JsonParser parser, byte[] json) {
+  private static JsonNode skipArray(JsonParser parser, byte[] json, Predicate<JsonParser> skipper) {
     int start = (int) parser.currentLocation().getByteOffset() - 1;
-    int length = (int) parser.skipChildren().currentLocation().getByteOffset() - start;
+    boolean mayStayPacked = skipper.test(parser);
+    int length = (int) parser.currentLocation().getByteOffset() - start;
     // A short one must not keep the whole record in memory.
-    return length < WORTH_PACKING
-        ? Json.MAPPER.readTree(json, start, length)
-        : new PackedArray(new Elements(new Text(json, start, length)));
+    return mayStayPacked && length >= WORTH_PACKING
+        ? new PackedArray(new Elements(new Text(json, start, length)))
+        : Json.MAPPER.readTree(json, start, length);
   }
 
-  boolean isPacked() {
-    return elements.text != null;
+  /** Whether it is an array that nobody has looked into. */
+  public static boolean isPacked(JsonNode value) {
+    return value instanceof PackedArray array && array.elements.text != null;
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.millrace.spi;
 
 import java.math.BigDecimal;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -21,7 +23,7 @@ public final class Recordable {
   }
 
   static void check(JsonNode value, int depth) {
-    if (depth <= 1 && value instanceof PackedArray array && array.isPacked()) {
+    if (depth <= 1 && PackedArray.isPacked(value)) {
       return;
     }
     if (depth > DEEPEST) {
@@ -36,6 +38,29 @@ public final class Recordable {
         check(child, depth + 1);
       }
     }
+  }
+
+  /** Goes from the start of an array to its end, and says whether it is well within the limits. */
+  static boolean skipArray(JsonParser parser) {
+    boolean isPlain = true;
+    int outside = parser.streamReadContext().getNestingDepth() - 1;
+    for (int depth = outside + 1; depth > outside; ) {
+      JsonToken token = parser.nextToken();
+      depth = parser.streamReadContext().getNestingDepth();
+      isPlain &= depth < DEEPEST / 2 && (!token.isNumeric() || isShort(parser));
+    }
+    return isPlain;
+  }
+
+  private static boolean isShort(JsonParser number) {
+    char[] text = number.getStringCharacters();
+    int end = number.getStringOffset() + number.getStringLength();
+    for (int i = number.getStringOffset(); i < end; i++) {
+      if (text[i] == 'e' || text[i] == 'E') {
+        return digits(number.getDecimalValue()) < MOST_DIGITS / 3;
+      }
+    }
+    return number.getStringLength() < MOST_DIGITS / 3;
   }
 
   /** As it is written, with no exponent. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.node.ArrayNode;
@@ -37,9 +38,33 @@ class PackedArrayTest {
     assertThat(Json.write(read)).isEqualTo(Json.write(tree));
     assertThat(pretty.writeValueAsBytes(read)).isEqualTo(pretty.writeValueAsBytes(tree));
     assertThat(List.of(read.at("/output/a"), read.at("/output/b"), read.path("last")))
-        .allMatch(array -> ((PackedArray) array).isPacked());
+        .allMatch(PackedArray::isPacked);
     assertThat(read).isEqualTo(tree);
     assertThat(tree).isEqualTo(read).hasSameHashCodeAs(read);
+  }
+
+  @Test
+  void anUncheckedArrayStaysPackedOnlyIfItCanBeRecorded() {
+    assertThat(PackedArray.isPacked(unchecked("1.5e10").path("rows"))).isTrue();
+    for (String unfit : List.of("1e1000", "9".repeat(901), "[".repeat(200) + "]".repeat(200))) {
+      JsonNode output = unchecked(unfit);
+
+      assertThatThrownBy(() -> Recordable.check(output)).hasMessageContaining("the limit");
+    }
+  }
+
+  @Test
+  void uncheckedTextThatIsCutShortOrGoesOnIsRefused() {
+    for (String text : List.of(RECORD + "{}", RECORD.substring(0, RECORD.length() - 3))) {
+      assertThatThrownBy(
+              () -> PackedArray.readUnchecked(Json.MAPPER.reader(), text.getBytes(UTF_8)))
+          .isInstanceOf(JacksonException.class);
+    }
+  }
+
+  private static JsonNode unchecked(String lastElement) {
+    String text = "{\"rows\":" + ROWS.replaceFirst("7]$", lastElement + "]") + "}";
+    return PackedArray.readUnchecked(Json.MAPPER.reader(), text.getBytes(UTF_8));
   }
 
   @Test

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.spi.Json;
 import dev.millrace.spi.Messages;
+import dev.millrace.spi.PackedArray;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +16,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One call to the server. Text that is absent is empty. */
@@ -29,6 +31,7 @@ public final class Request {
 
   private final Context context;
   private int largestMib = LARGEST_MIB;
+  private boolean holdsRows;
   private @Nullable Caller caller;
   private @Nullable ObjectNode body;
 
@@ -104,8 +107,9 @@ public final class Request {
     return body;
   }
 
-  /** The body of a caller who is trusted with more than the usual limit. */
+  /** The body of a caller who is trusted with more than the usual limit. Its rows stay packed. */
   public ObjectNode body(int mostMib) {
+    holdsRows = true;
     largestMib = mostMib;
     return body();
   }
@@ -116,8 +120,9 @@ public final class Request {
    */
   public JsonNode json() {
     try {
+      ObjectReader reader = Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
       JsonNode json =
-          Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION).readTree(bytes());
+          holdsRows ? PackedArray.readUnchecked(reader, bytes()) : reader.readTree(bytes());
       checkLimits(json, 1);
       return json;
     } catch (tools.jackson.core.exc.StreamConstraintsException tooMuch) {
@@ -161,7 +166,9 @@ public final class Request {
     if (json.isBigDecimal() && Math.abs((long) json.decimalValue().scale()) > 400) {
       throw invalid("The body has a number with more than 400 places.");
     }
-    json.forEach(inner -> checkLimits(inner, depth + 1));
+    if (!PackedArray.isPacked(json)) {
+      json.forEach(inner -> checkLimits(inner, depth + 1));
+    }
   }
 
   private static Refusal invalid(String message) {

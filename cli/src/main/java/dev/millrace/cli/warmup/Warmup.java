@@ -23,6 +23,7 @@ public final class Warmup {
     if (arguments[0].equals("unpack")) {
       RunStore.unpackNativeLibrary(folder);
       NativeLibrary.unpack(folder.resolve("lib"));
+      DuckDbEvents.removeFromJarsIn(folder.resolve("lib"));
       SnappyLibrary.unpack(folder);
       OldClasses.upgradeJarOf(CommandLine.class);
       Signatures.removeFromJarsIn(folder.resolve("lib"));

@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -22,11 +24,19 @@ public record TextFile(InputFile file, Charset charset, int start) {
   public static final String ENCODING_ERROR = "InvalidEncoding";
 
   private static final int SAMPLE = 1 << 16;
-  private static final String MARK = "\uFEFF";
 
   /** Longest first, since UTF-32LE's mark begins as UTF-16LE's does. */
-  private static final List<String> MARKED =
-      List.of("UTF-32LE", "UTF-32BE", "UTF-8", "UTF-16LE", "UTF-16BE");
+  private static final List<Map.Entry<String, byte[]>> MARKS =
+      List.of(
+          mark("UTF-32LE", "FFFE0000"),
+          mark("UTF-32BE", "0000FEFF"),
+          mark("UTF-8", "EFBBBF"),
+          mark("UTF-16LE", "FFFE"),
+          mark("UTF-16BE", "FEFF"));
+
+  private static Map.Entry<String, byte[]> mark(String charset, String bytes) {
+    return Map.entry(charset, HexFormat.of().parseHex(bytes));
+  }
 
   public static TextFile of(InputFile file, Charset declared) {
     byte[] head;
@@ -44,10 +54,10 @@ public record TextFile(InputFile file, Charset charset, int start) {
                   .formatted(compression.get()))
           .at(Messages.capitalize(file.description()));
     }
-    for (String name : MARKED) {
-      Charset marked = Charset.forName(name);
-      byte[] mark = MARK.getBytes(marked);
+    for (Map.Entry<String, byte[]> each : MARKS) {
+      byte[] mark = each.getValue();
       if (Arrays.equals(head, 0, Math.min(head.length, mark.length), mark, 0, mark.length)) {
+        Charset marked = Charset.forName(each.getKey());
         // Some decoders drop the mark themselves.
         return new TextFile(file, marked, new String(mark, marked).getBytes(UTF_8).length);
       }

@@ -81,9 +81,7 @@ final class RunsCommand {
             RunStatus.class,
             "Only runs with this status: ${COMPLETION-CANDIDATES}.");
 
-    private final Supplier<Integer> limit =
-        syntax.option(
-            "--limit", "N", Integer.class, 100, "At most this many. Default: ${DEFAULT-VALUE}.");
+    private final LimitOption limit = new LimitOption(syntax);
 
     private final RemoteOptions remote = new RemoteOptions(syntax);
     private final CommonOptions options = new CommonOptions(syntax);
@@ -110,9 +108,7 @@ final class RunsCommand {
           runs.forEach(run -> table.add(cells(run)));
           table.print(terminal);
         }
-        if (runs.size() == limit.get()) {
-          terminal.note("These are the newest " + limit.get() + ". Raise --limit for more.");
-        }
+        limit.noteIfReached(runs.size(), terminal);
       }
       return Main.SUCCESS;
     }

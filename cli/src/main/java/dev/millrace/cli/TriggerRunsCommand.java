@@ -20,9 +20,7 @@ final class TriggerRunsCommand extends TriggerAction {
           "STATUS",
           "Only Waiting, Inprogress, Succeeded, Failed, Cancelled, Missed or Skipped.");
 
-  private final Supplier<Integer> limit =
-      syntax.option(
-          "--limit", "N", Integer.class, 100, "At most this many. Default: ${DEFAULT-VALUE}.");
+  private final LimitOption limit = new LimitOption(syntax);
 
   TriggerRunsCommand(Terminal terminal) {
     super(terminal);
@@ -51,9 +49,8 @@ final class TriggerRunsCommand extends TriggerAction {
           .forEach(runs::add);
       query.put("continuationToken", Json.text(page, "continuationToken"));
     } while (runs.size() < limit.get() && !Json.text(query, "continuationToken").isEmpty());
-    if (runs.size() == limit.get()) {
-      terminal.note("These are the newest " + limit.get() + ". Raise --limit for more.");
-    } else if (runs.isEmpty() && !name.get().isEmpty()) {
+    limit.noteIfReached(runs.size(), terminal);
+    if (runs.isEmpty() && !name.get().isEmpty()) {
       var _ = triggers.status(name.get()); // A misspelt name should not pass for one with no runs.
     }
     return runs;

@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Random;
+import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import javax.net.ssl.SSLParameters;
 import org.junit.jupiter.api.AutoClose;
@@ -131,6 +132,23 @@ class HttpFilesTest {
       assertThat(factory.failure()).contains("Web", "other contents");
       assertThat(factory.path()).doesNotExist();
     }
+  }
+
+  @Test
+  void largeTextThatIsCutOffIsReadWholeAndOnce() throws IOException {
+    byte[] text = ("id,name\n" + ("1," + "x".repeat(997) + "\n").repeat(18_000)).getBytes(UTF_8);
+    server.answer(exchange -> {
+      exchange.sendResponseHeaders(200, text.length);
+      exchange.getResponseBody().write(text, 0, text.length / 2);
+      exchange.getResponseBody().flush();
+      throw new IOException("cut off");
+    });
+    server.answer(exchange -> {
+      exchange.sendResponseHeaders(200, text.length);
+      exchange.getResponseBody().write(text);
+    });
+    assertThat(factory.run().path("rowsCopied").asInt()).isEqualTo(18_000);
+    assertThat(Set.copyOf(Files.readAllLines(factory.path()))).hasSize(1);
   }
 
   @Test

@@ -148,7 +148,7 @@ final class Fetch implements AutoCloseable {
         body.append(buffer, 0, count);
         advance();
       } else {
-        handOver(ByteBuffer.wrap(buffer, 0, count));
+        handOver(buffer, count);
       }
     }
   }
@@ -194,14 +194,14 @@ final class Fetch implements AutoCloseable {
     notifyAll();
   }
 
-  private synchronized void handOver(ByteBuffer bytes) {
-    while (bytes.hasRemaining()) {
+  private synchronized void handOver(byte[] bytes, int length) {
+    for (int done = 0; done < length; ) {
       await(() -> wanted != null || isClosed);
       own.check();
       ByteBuffer room = requireNonNull(wanted);
-      int count = Math.min(room.remaining(), bytes.remaining());
-      room.put(bytes.array(), bytes.position(), count);
-      bytes.position(bytes.position() + count);
+      int count = Math.min(room.remaining(), length - done);
+      room.put(bytes, done, count);
+      done += count;
       arrived += count;
       wanted = null;
       notifyAll();

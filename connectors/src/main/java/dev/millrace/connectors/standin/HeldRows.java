@@ -65,6 +65,7 @@ record HeldRows(String ticket, List<Column> columns, List<Batch> batches) implem
   /**
    * @param wanted the indexes of the columns that the query uses
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Scan(int[] wanted, Queue<Batch> unread) {}
 
   private static final class Function implements DuckDBTableFunction<HeldRows, Scan, Object> {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * much as a batch holds them, and SQL then makes the stored ones.
  */
 final class LoadedColumn {
-  private static final int VECTOR_BYTES = Batch.CAPACITY * (Long.BYTES + 1);
+  private static final long VECTOR_BYTES = Batch.CAPACITY * (Long.BYTES + 1L);
 
   private final Column column;
   private final DataType type;

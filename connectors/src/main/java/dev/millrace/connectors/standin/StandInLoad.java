@@ -18,11 +18,11 @@ import dev.millrace.spi.task.Cancellation;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /**
  * Loads a table inside the caller's transaction. Each writer holds copies of its batches until its
@@ -38,7 +38,9 @@ final class StandInLoad implements Target {
   private final List<LoadedColumn> columns = new ArrayList<>();
   private final List<Column> carriers;
   private final Cancellation cancellation;
-  private final Queue<Batch> spares = new ConcurrentLinkedQueue<>();
+
+  /** The latest first, so that long values make only a few of them grow. */
+  private final Deque<Batch> spares = new ConcurrentLinkedDeque<>();
 
   // The rest is guarded by the turn.
   private final List<Batch> gathered = new ArrayList<>();
@@ -159,7 +161,7 @@ final class StandInLoad implements Target {
     for (Batch batch : gathered) {
       rowsInserted += batch.size;
       batch.clear();
-      spares.add(batch);
+      spares.push(batch);
     }
     gathered.clear();
     gatheredBytes = 0;

@@ -8,7 +8,6 @@ import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.setting.Catalog;
 import dev.millrace.spi.task.FlowDefinition;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import tools.jackson.databind.JsonNode;
@@ -17,7 +16,8 @@ import tools.jackson.databind.JsonNode;
 final class FlowAnalyses {
   private final Factory factory;
   private final Catalog catalog;
-  private final Map<Entity, CompletableFuture<JsonNode>> started = new IdentityHashMap<>();
+  private final IdentityHashMap<Entity, CompletableFuture<JsonNode>> started =
+      new IdentityHashMap<>();
 
   FlowAnalyses(Factory factory, Catalog catalog) {
     this.factory = factory;

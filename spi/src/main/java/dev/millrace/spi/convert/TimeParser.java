@@ -23,7 +23,7 @@ final class TimeParser extends TimeStep {
       Pattern.compile("(-?)(?:(\\d{1,5})\\.)?(\\d{1,6})(:\\d\\d:[\\d.]+)");
 
   private final IsoScanner scanner = new IsoScanner();
-  private final IsoDates dates = new IsoDates();
+  private @Nullable IsoDates dates;
   private final boolean isTimeOfDay;
   private final boolean isDuration;
   private final @Nullable Locale culture;
@@ -47,6 +47,9 @@ final class TimeParser extends TimeStep {
   int convertEasyRows(Vector input, int from, int size) {
     if (format != null || isTimeOfDay || output instanceof OffsetVector) {
       return from;
+    }
+    if (dates == null) {
+      dates = new IsoDates();
     }
     int row = dates.parse((BytesVector) input, from, size, ((LongVector) output).values);
     System.arraycopy(input.nulls, from, output.nulls, from, row - from);

@@ -3,8 +3,10 @@ package dev.millrace.duckdb;
 import dev.millrace.spi.data.Batch;
 import dev.millrace.spi.data.Column;
 import dev.millrace.spi.data.Vector;
+import java.lang.invoke.MethodHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
-import org.duckdb.DuckDBDataChunkReader;
 
 /** Some rows of a result. They lie in DuckDB's memory, but outside its limit, until freed. */
 public final class Chunk {
@@ -22,14 +24,39 @@ public final class Chunk {
     }
   }
 
-  private final DuckDBDataChunkReader cells;
+  private static final int WIDEST_CELL = 16;
+  private static final MethodHandle SIZE =
+      Internals.function("duckdb_data_chunk_get_size", long.class);
+  private static final MethodHandle VECTOR = part("duckdb_data_chunk_get_vector");
+  private static final MethodHandle CELLS = part("duckdb_vector_get_data");
+  private static final MethodHandle VALIDITY = part("duckdb_vector_get_validity");
+  private static final MethodHandle FREE =
+      Internals.function("duckdb_destroy_data_chunk", void.class);
+
+  private final ByteBuffer address;
+  private final int rows;
+  private final ChunkColumn[] columns;
   private final long valueBytes;
 
-  Chunk(DuckDBDataChunkReader cells) {
-    this.cells = cells;
+  private static MethodHandle part(String function) {
+    return Internals.function(function, ByteBuffer.class, long.class);
+  }
+
+  /**
+   * @param holdRanges for each column, whether it has texts or bytes
+   */
+  Chunk(ByteBuffer address, boolean[] holdRanges) throws Throwable {
+    this.address = address;
+    long size = (long) SIZE.invokeExact(address);
+    rows = (int) size;
+    columns = new ChunkColumn[holdRanges.length];
     long bytes = 0;
-    for (int i = 0; i < cells.columnCount(); i++) {
-      bytes += DuckDbCells.valueBytes(cells.vector(i));
+    for (int i = 0; i < columns.length; i++) {
+      ByteBuffer vector = (ByteBuffer) VECTOR.invokeExact(address, (long) i);
+      ByteBuffer cells = (ByteBuffer) CELLS.invokeExact(vector, size * WIDEST_CELL);
+      ByteBuffer validity = (ByteBuffer) VALIDITY.invokeExact(vector, size);
+      columns[i] = new ChunkColumn(cells.order(ByteOrder.nativeOrder()), validity, holdRanges[i]);
+      bytes += columns[i].valueBytes(rows);
     }
     valueBytes = bytes;
   }
@@ -37,25 +64,28 @@ public final class Chunk {
   /**
    * @param carried must have the layout of the result's column at that index
    */
-  public void read(int index, int at, int rows, Column carried, Vector to) {
-    DuckDbCells.read(cells.vector(index), at, rows, carried, to);
+  public void read(int index, int at, int count, Column carried, Vector to) {
+    DuckDbCells.read(columns[index], at, count, carried, to);
   }
 
   int rows() {
-    return (int) cells.rowCount();
+    return rows;
   }
 
-  /** The length of each text, and eight for any other value. */
   long valueBytes() {
     return valueBytes;
   }
 
   /** Roughly what it takes of memory. */
   long memoryBytes() {
-    return valueBytes + rows() * cells.columnCount() * Long.BYTES;
+    return valueBytes + (long) rows * columns.length * Long.BYTES;
   }
 
   void free() {
-    DuckDbResult.free(cells);
+    try {
+      FREE.invokeExact(address);
+    } catch (Throwable impossible) {
+      throw new IllegalStateException(impossible);
+    }
   }
 }

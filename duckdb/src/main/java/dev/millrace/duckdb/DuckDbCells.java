@@ -11,7 +11,6 @@ import dev.millrace.spi.data.DoubleVector;
 import dev.millrace.spi.data.LongVector;
 import dev.millrace.spi.data.Ticks;
 import dev.millrace.spi.data.Vector;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -19,7 +18,6 @@ import java.util.Arrays;
 import java.util.Base64;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBLogicalType;
-import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
@@ -28,23 +26,16 @@ import org.jspecify.annotations.Nullable;
  * cell, so this uses the vectors' memory, whose layout is part of DuckDB's C API.
  */
 public final class DuckDbCells {
-  private static final VarHandle WRITABLE = memoryOf(DuckDBWritableVector.class, "data");
-  private static final VarHandle VALIDITY = memoryOf(DuckDBWritableVector.class, "validity");
-  private static final VarHandle READABLE = memoryOf(DuckDBReadableVector.class, "data");
-  private static final VarHandle READ_VALIDITY = memoryOf(DuckDBReadableVector.class, "validity");
+  private static final VarHandle WRITABLE = memoryOf("data");
+  private static final VarHandle VALIDITY = memoryOf("validity");
 
   private DuckDbCells() {}
 
-  private static VarHandle memoryOf(Class<?> vector, String field) {
-    try {
-      return MethodHandles.privateLookupIn(vector, MethodHandles.lookup())
-          .findVarHandle(vector, field, ByteBuffer.class);
-    } catch (ReflectiveOperationException otherDriver) {
-      throw new LinkageError("This is not the DuckDB driver that was built against", otherDriver);
-    }
+  private static VarHandle memoryOf(String field) {
+    return Internals.field(DuckDBWritableVector.class, field, ByteBuffer.class);
   }
 
-  /** Bytes cross as base64, since the driver has no vector for them. */
+  /** Bytes go in as base64, since the driver has no writable vector for them. */
   public static DuckDBLogicalType logicalType(DataType type) throws SQLException {
     return type.kind() == DataType.Kind.DECIMAL
         ? DuckDBLogicalType.decimal(type.precision(), type.scale())
@@ -130,18 +121,14 @@ public final class DuckDbCells {
   }
 
   /** Fills an empty vector of a batch with DuckDB's rows from {@code at} on. */
-  static void read(DuckDBReadableVector from, int at, int rows, Column column, Vector to) {
-    ByteBuffer memory = (ByteBuffer) READABLE.get(from);
+  static void read(ChunkColumn from, int at, int rows, Column column, Vector to) {
+    if (from.holdsRanges() != (to instanceof BytesVector)) {
+      throw new IllegalStateException("DuckDB gave '" + column.name() + "' as another type");
+    }
+    ByteBuffer memory = from.cells();
     DataType type = column.type();
-    readValidity((ByteBuffer) READ_VALIDITY.get(from), at, rows, to.nulls);
+    readValidity(from.validity(), at, rows, to.nulls);
     switch (to) {
-      case BytesVector bytes when type.kind() == DataType.Kind.BINARY -> {
-        for (int row = 0; row < rows; row++) {
-          if (!to.nulls[row]) {
-            bytes.append(row, Base64.getDecoder().decode(from.getString(at + row)));
-          }
-        }
-      }
       case BytesVector text -> DuckDbTexts.read(memory, at, rows, text);
       case DecimalVector decimals -> readDecimals(memory, at, rows, type, decimals);
       case DoubleVector floats -> {
@@ -154,15 +141,6 @@ public final class DuckDbCells {
       }
       case LongVector whole -> readWhole(memory, at, rows, column, whole);
     }
-  }
-
-  /** The length of each text, and eight for any other value. */
-  static long valueBytes(DuckDBReadableVector vector) {
-    int rows = (int) vector.rowCount();
-    return vector.getType() == DuckDBColumnType.VARCHAR
-        ? DuckDbTexts.length(
-            (ByteBuffer) READABLE.get(vector), (ByteBuffer) READ_VALIDITY.get(vector), rows)
-        : (long) rows * Long.BYTES;
   }
 
   /**

@@ -1,53 +1,50 @@
 package dev.millrace.duckdb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import org.duckdb.DuckDBChunkedResult;
-import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A query that DuckDB computes as its chunks are taken. The driver frees a chunk as it fetches the
- * next, gives a failure as the end of the rows, and cannot cancel a fetch, so this reaches past it
- * for all three.
+ * next, refuses a column of bytes, gives a failure as the end of the rows, and cannot cancel a
+ * fetch, so this reaches past it for all four.
  */
 public final class DuckDbResult implements AutoCloseable {
-  private static final VarHandle CHUNK;
-  private static final VarHandle BUSY;
-  private static final MethodHandle CHECK;
-  private static final MethodHandle FREE;
+  /** The numbers of VARCHAR and BLOB in the C API. */
+  private static final Set<Integer> TYPES_OF_RANGES = Set.of(17, 18);
 
-  static {
-    Class<?> result = DuckDBChunkedResult.class;
-    Class<?> chunk = DuckDBDataChunkReader.class;
-    Class<?> statement = DuckDBPreparedStatement.class;
-    MethodType plain = MethodType.methodType(void.class);
-    try {
-      MethodHandles.Lookup driver = MethodHandles.privateLookupIn(result, MethodHandles.lookup());
-      CHUNK = driver.findVarHandle(result, "currentChunk", chunk);
-      BUSY =
-          MethodHandles.privateLookupIn(statement, MethodHandles.lookup())
-              .findVarHandle(statement, "stmtRefLock", ReentrantLock.class);
-      CHECK = driver.findVirtual(result, "checkError", plain);
-      FREE = driver.findVirtual(chunk, "closeAndDestroy", plain);
-    } catch (ReflectiveOperationException otherDriver) {
-      throw new LinkageError("This is not the DuckDB driver that was built against", otherDriver);
-    }
-  }
+  private static final VarHandle ADDRESS =
+      Internals.field(DuckDBChunkedResult.class, "resultRef", ByteBuffer.class);
+  private static final VarHandle BUSY =
+      Internals.field(DuckDBPreparedStatement.class, "stmtRefLock", ReentrantLock.class);
+  private static final MethodHandle FETCH =
+      Internals.function("duckdb_fetch_chunk", ByteBuffer.class);
+  private static final MethodHandle ERROR = Internals.function("duckdb_result_error", byte[].class);
 
   private final DuckDBPreparedStatement statement;
+
+  /**
+   * A statement takes no notice of being cancelled unless this is held, and waits for it to close.
+   */
+  private final ReentrantLock busy;
+
   private @Nullable DuckDBChunkedResult result;
+  private boolean[] holdRanges = {};
 
   /** The connection can do nothing else until this is closed. */
   public DuckDbResult(Connection connection, String sql) throws SQLException {
     statement = connection.prepareStatement(sql).unwrap(DuckDBPreparedStatement.class);
+    busy = (ReentrantLock) BUSY.get(statement);
   }
 
   /** For another thread to cancel. */
@@ -59,48 +56,52 @@ public final class DuckDbResult implements AutoCloseable {
   public @Nullable Chunk next() throws SQLException {
     if (result == null) {
       result = statement.query();
+      holdRanges = new boolean[(int) result.columnCount()];
+      for (int i = 0; i < holdRanges.length; i++) {
+        holdRanges[i] = TYPES_OF_RANGES.contains(result.columnTypeId(i));
+      }
     }
-    if (fetch(result)) {
-      DuckDBDataChunkReader chunk = result.chunk();
-      CHUNK.set(result, (DuckDBDataChunkReader) null);
-      return new Chunk(chunk);
-    }
-    try {
-      CHECK.invokeExact(result);
-      return null;
-    } catch (SQLException failure) {
-      throw failure;
-    } catch (Throwable impossible) {
-      throw new IllegalStateException(impossible);
-    }
-  }
-
-  /** A statement takes no notice of being cancelled unless its lock is held. */
-  private boolean fetch(DuckDBChunkedResult from) {
-    ReentrantLock busy = (ReentrantLock) BUSY.get(statement);
     busy.lock();
     try {
-      return from.nextChunk();
+      return fetch((ByteBuffer) ADDRESS.get(result));
     } finally {
       busy.unlock();
     }
   }
 
-  static void free(DuckDBDataChunkReader chunk) {
+  private @Nullable Chunk fetch(@Nullable ByteBuffer address) throws SQLException {
+    if (address == null) {
+      throw new SQLException("The query has been closed.");
+    }
+    byte[] error;
     try {
-      FREE.invokeExact(chunk);
+      ByteBuffer chunk = (ByteBuffer) FETCH.invokeExact(address);
+      if (chunk != null) {
+        return new Chunk(chunk, holdRanges);
+      }
+      error = (byte[]) ERROR.invokeExact(address);
+    } catch (SQLException | RuntimeException | Error failure) {
+      throw failure;
     } catch (Throwable impossible) {
       throw new IllegalStateException(impossible);
     }
+    if (error != null) {
+      throw new SQLException(new String(error, UTF_8));
+    }
+    return null;
   }
 
   /** DuckDB's threads have left the query once its connection is closed or used again. */
   @Override
   public void close() throws SQLException {
-    try (statement) {
+    busy.lock();
+    try {
       if (result != null) {
         result.close();
       }
+    } finally {
+      busy.unlock();
     }
+    statement.close();
   }
 }

@@ -12,8 +12,8 @@ import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The text cells of DuckDB's vectors. A cell is its length and then either its bytes, padded with
- * zeros, or their first four and a pointer to them all.
+ * The text and binary cells of DuckDB's vectors. A cell is its length and then either its bytes,
+ * padded with zeros, or their first four and a pointer to them all.
  */
 final class DuckDbTexts {
   private static final int WIDTH = 16;

@@ -30,7 +30,6 @@ import tools.jackson.databind.JsonNode;
  * find while a bad row can still be skipped.
  */
 final class LoadedColumn {
-  private static final long YEAR_10000 = 3_652_059 * Ticks.PER_DAY;
   private static final long LONGEST_TIME = 839 * 60 * Ticks.PER_MINUTE;
   private static final BigDecimal LARGEST_UNSIGNED = new BigDecimal("18446744073709551615");
   private static final int DATE_LENGTH = "2024-02-29".length();
@@ -88,9 +87,9 @@ final class LoadedColumn {
       // The server would take 24 for 2024.
       case "year" -> year -> year == 0 || (year >= 1901 && year <= 2155);
       case "time" -> ticks -> Math.abs(ticks) < LONGEST_TIME;
-      case "date", "datetime" -> ticks -> ticks >= 0 && ticks < YEAR_10000;
+      case "date", "datetime" -> ticks -> ticks >= 0 && ticks < Ticks.YEAR_10000;
       case "timestamp" ->
-          ticks -> ticks >= Ticks.UNIX_EPOCH + Ticks.PER_SECOND && ticks < YEAR_10000;
+          ticks -> ticks >= Ticks.UNIX_EPOCH + Ticks.PER_SECOND && ticks < Ticks.YEAR_10000;
       default -> value -> true;
     };
   }

@@ -2,6 +2,7 @@ package dev.millrace.connectors.standin;
 
 import dev.millrace.connectors.standin.storage.StoredTypes;
 import dev.millrace.duckdb.Chunk;
+import dev.millrace.spi.data.BadRowException;
 import dev.millrace.spi.data.Column;
 import dev.millrace.spi.data.DataType;
 import dev.millrace.spi.data.DataType.Kind;
@@ -58,7 +59,7 @@ record CarriedColumn(Column column, Column carrier, List<String> selected) {
       case DECIMAL -> as(column, stored, value + "::" + StoredTypes.name(stored));
       case TIME -> as(column, DataType.INT64, "epoch_ns(" + value + ")");
       case DATE_TIME_OFFSET -> as(column, DataType.DATE_TIME, value);
-      case BINARY, GUID -> as(column, DataType.BINARY, "to_base64(" + value + "::BLOB)");
+      case BINARY, GUID -> as(column, DataType.BINARY, value + "::BLOB");
       default -> as(column, stored, value);
     };
   }
@@ -72,19 +73,27 @@ record CarriedColumn(Column column, Column carrier, List<String> selected) {
    */
   void read(Chunk chunk, int index, int at, int rows, Vector to) {
     if (to instanceof OffsetVector instants) {
-      Arrays.fill(instants.offsetMinutes, (short) 0);
-      if (selected.size() > 1) {
-        chunk.read(index + 1, at, rows, OFFSET, instants);
-        for (int row = 0; row < rows; row++) {
-          instants.offsetMinutes[row] = (short) instants.values[row];
-        }
-      }
+      readOffsets(chunk, index + 1, at, rows, instants);
     }
-    chunk.read(index, at, rows, carrier, to);
-    if (column.type().kind() == Kind.TIME) {
-      fromNanoseconds((LongVector) to, rows);
-    } else if (carrier.type().kind() == Kind.DATE || carrier.type().kind() == Kind.DATE_TIME) {
-      checkYears((LongVector) to, rows);
+    try {
+      chunk.read(index, at, rows, carrier, to);
+    } catch (BadRowException tooFar) {
+      throw ResultReader.unfit(column, tooFar.row(), ResultReader.OUTSIDE_YEARS);
+    }
+    switch (column.type().kind()) {
+      case TIME -> fromNanoseconds((LongVector) to, rows);
+      case DATE, DATE_TIME, DATE_TIME_OFFSET -> checkYears((LongVector) to, rows);
+      default -> {}
+    }
+  }
+
+  private void readOffsets(Chunk chunk, int index, int at, int rows, OffsetVector to) {
+    Arrays.fill(to.offsetMinutes, (short) 0);
+    if (selected.size() > 1) {
+      chunk.read(index, at, rows, OFFSET, to);
+      for (int row = 0; row < rows; row++) {
+        to.offsetMinutes[row] = to.nulls[row] ? 0 : (short) to.values[row];
+      }
     }
   }
 
@@ -99,7 +108,7 @@ record CarriedColumn(Column column, Column carrier, List<String> selected) {
 
   private void checkYears(LongVector times, int rows) {
     for (int row = 0; row < rows; row++) {
-      if (times.values[row] < 0 || times.values[row] >= Ticks.YEAR_10000) {
+      if (!times.nulls[row] && (times.values[row] < 0 || times.values[row] >= Ticks.YEAR_10000)) {
         throw ResultReader.unfit(column, row, ResultReader.OUTSIDE_YEARS);
       }
     }

@@ -43,6 +43,7 @@ final class DuckDb implements AutoCloseable {
     settings.put("autoload_known_extensions", "false");
     settings.put("allow_persistent_secrets", "false");
     settings.put("memory_limit", requireNonNullElse(System.getenv(MEMORY_VARIABLE), "1GB"));
+    // A load would else keep five row groups in memory before it writes them.
     settings.put("write_buffer_row_group_count", "1");
     settings.put("temp_directory", spillFolder(file).toString());
     settings.put(DuckDBDriver.JDBC_STREAM_RESULTS, "false");

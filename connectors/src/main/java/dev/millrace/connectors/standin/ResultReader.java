@@ -118,8 +118,8 @@ final class ResultReader implements SplitReader {
   private static void readInstant(@Nullable Object value, OffsetVector vector, int row)
       throws SQLException {
     if (value instanceof Struct struct) {
-      Object[] parts = struct.getAttributes();
-      vector.set(row, (Long) parts[0], (Short) parts[1]);
+      vector.set(
+          row, ticks(value), requireNonNullElse((Short) struct.getAttributes()[1], (short) 0));
     } else {
       vector.set(row, ticks(value), 0);
     }
@@ -128,7 +128,7 @@ final class ResultReader implements SplitReader {
   private static long ticks(@Nullable Object value) throws SQLException {
     return switch (value) {
       case null -> 0;
-      case Struct struct -> (Long) struct.getAttributes()[0];
+      case Struct struct -> ticks(Ticks.toDateTime((Long) struct.getAttributes()[0]));
       case LocalDate date -> ticks(date.atStartOfDay());
       case OffsetDateTime instant -> ticks(instant.withOffsetSameInstant(UTC).toLocalDateTime());
       case LocalTime time -> wholeTicks(time);
@@ -143,10 +143,10 @@ final class ResultReader implements SplitReader {
   }
 
   private static long wholeTicks(LocalTime time) {
-    if (time.toNanoOfDay() % 100 != 0) {
+    if (time.toNanoOfDay() % Ticks.NANOSECONDS != 0) {
       throw new DateTimeException(TOO_FINE);
     }
-    return time.toNanoOfDay() / 100;
+    return time.toNanoOfDay() / Ticks.NANOSECONDS;
   }
 
   @Override

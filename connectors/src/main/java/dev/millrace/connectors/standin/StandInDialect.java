@@ -1,5 +1,7 @@
 package dev.millrace.connectors.standin;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.connectors.database.Connections;
 import dev.millrace.connectors.database.DatabasePart;
 import dev.millrace.connectors.database.Dialect;
@@ -101,7 +103,9 @@ public final class StandInDialect implements Dialect {
 
   @Override
   public DatabasePart readTable(Reading reading, Table table) throws SQLException {
-    String select = "SELECT * FROM " + quote(table.name());
+    // By name, since the table may have been replaced by one with its columns in another order.
+    String names = table.fields().stream().map(field -> quote(field.name())).collect(joining(", "));
+    String select = "SELECT " + names + " FROM " + quote(table.name());
     Optional<String> name = Optional.of(table.name().table());
     return StreamedPart.open(
             reading,

@@ -42,16 +42,32 @@ final class StreamedPart implements DatabasePart {
   private final DuckDbResult result;
   private final Cancellation.Registration stopping;
   private final ChunkSplits splits;
+  private boolean isClosed;
 
   /**
    * Empty if a column has a type that no chunk carries, such as a list, or if the query is wrong:
    * running it as a script will say how.
    */
   static Optional<DatabasePart> open(Reading reading, Select select) throws SQLException {
-    Optional<List<CarriedColumn>> columns = describe(reading, select);
-    return columns.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new StreamedPart(reading, select, columns.get()));
+    // Without it, a table could be replaced after the layout of its columns has been learnt.
+    Statements.update(reading.connection(), "BEGIN", new Cancellation());
+    Optional<DatabasePart> part = Optional.empty();
+    try {
+      Optional<List<CarriedColumn>> columns = describe(reading, select);
+      if (columns.isPresent()) {
+        part = Optional.of(new StreamedPart(reading, select, columns.get()));
+      }
+      return part;
+    } finally {
+      if (part.isEmpty()) {
+        endTransaction(reading);
+      }
+    }
+  }
+
+  /** A query may have drawn from a sequence, so it is committed. */
+  private static void endTransaction(Reading reading) throws SQLException {
+    Statements.update(reading.connection(), "COMMIT", new Cancellation());
   }
 
   private static Optional<List<CarriedColumn>> describe(Reading reading, Select select) {
@@ -137,15 +153,21 @@ final class StreamedPart implements DatabasePart {
 
   @Override
   public void close() {
-    splits.close();
-    endQuery();
+    if (!isClosed) {
+      isClosed = true;
+      splits.close();
+      try {
+        endQuery();
+        endTransaction(reading);
+      } catch (SQLException failure) {
+        throw reading.explain(failure);
+      }
+    }
   }
 
-  private void endQuery() {
+  private void endQuery() throws SQLException {
     try (stopping) {
       result.close();
-    } catch (SQLException failure) {
-      throw reading.explain(failure);
     }
   }
 }

@@ -133,6 +133,30 @@ class StandInCopyTest {
   }
 
   @Test
+  void aTableThatIsReplacedWhileReadsBeginIsReadAsOneOrTheOther() throws Exception {
+    String replace = "CREATE OR REPLACE TABLE t AS SELECT ";
+    String first = replace + "'a text too long for its cell' a, 7::BIGINT b;";
+    database.sql(first);
+    try (ExecutorService threads = Executors.newSingleThreadExecutor()) {
+      Future<?> replacing =
+          threads.submit(() ->
+              database.sql(
+                  (replace + "7::BIGINT b, 'a text too long for its cell' a;" + first)
+                      .repeat(150)));
+      while (!replacing.isDone()) {
+        assertThat(lines(database.table("t")).getFirst())
+            .isIn("a text too long for its cell|7", "7|a text too long for its cell");
+        try (Source source = database.query("FROM t")) {
+          boolean startsWithText =
+              source.parts().getFirst().columns().getFirst().name().equals("a");
+          assertThat(lines(source).getFirst()).startsWith(startsWithText ? "a text" : "7");
+        }
+      }
+      replacing.get();
+    }
+  }
+
+  @Test
   void aBatchOfLongValuesEndsEarly() {
     try (Source source = database.query("SELECT repeat('x', 100000) FROM range(300)")) {
       Part part = source.parts().getFirst();
@@ -167,12 +191,14 @@ class StandInCopyTest {
             "'infinity'::DATE",
             "'-infinity'::TIMESTAMP",
             "DATE '10000-01-01'",
+            "{'ticks': -1::BIGINT}",
             "DATE '0001-01-01' - 1",
             "'00:00:00.000000001'::TIME_NS",
             "TIMESTAMP_NS '2020-01-01 00:00:00.000000001'")) {
       assertThatThrownBy(() -> lines(database.query("SELECT " + value + " AS due")))
           .isInstanceOfSatisfying(
-              BadRowException.class, bad -> assertThat(bad.column()).isEqualTo("due"));
+              BadRowException.class, bad -> assertThat(bad.column()).isEqualTo("due"))
+          .hasMessageContaining("Cast the column to text");
       assertThatThrownBy(() -> database.sql("SELECT " + value + " AS due"))
           .isInstanceOfSatisfying(
               BadRowException.class, bad -> assertThat(bad.column()).isEqualTo("due"));

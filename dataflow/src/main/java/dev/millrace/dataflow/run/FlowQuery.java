@@ -36,8 +36,7 @@ record FlowQuery(Connection connection, DuckDbResult result) implements AutoClos
   private static String carried(Field field) {
     SqlDialect sql = SqlDialect.DUCKDB;
     FlowType type = field.type().equals(FlowType.BYTE) ? FlowType.SHORT : field.type();
-    String value = sql.cast(sql.quote(field.name()), type);
-    return type.equals(FlowType.BINARY) ? "to_base64(" + value + ")" : value;
+    return sql.cast(sql.quote(field.name()), type);
   }
 
   @Override

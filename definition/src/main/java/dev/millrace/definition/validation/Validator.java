@@ -42,6 +42,7 @@ public final class Validator {
   public Report validate() {
     Factory factory = loaded.factory();
     inspection.flows().startAll();
+    // The pipelines are checked meanwhile, before anything waits for a flow.
     factory.all(Kind.PIPELINE).forEach(inspection::of);
     List<Report.Verdict> verdicts = new ArrayList<>();
     for (Entity pipeline : factory.all(Kind.PIPELINE)) {

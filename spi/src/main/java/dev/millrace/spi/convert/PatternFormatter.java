@@ -12,7 +12,6 @@ import dev.millrace.spi.time.Timestamp;
 
 /** From a date or a time to text in a format that the pipeline gives. */
 final class PatternFormatter extends Step {
-  private static final long END_OF_YEAR_9999 = 3_652_059 * Ticks.PER_DAY;
 
   private final DotNetDateFormat format;
   private final long end;
@@ -21,7 +20,7 @@ final class PatternFormatter extends Step {
       DataType source, DotNetDateFormat format, Column target, ConversionOptions options) {
     super(target, options);
     this.format = format;
-    this.end = source.kind() == DataType.Kind.TIME ? Ticks.PER_DAY : END_OF_YEAR_9999;
+    this.end = source.kind() == DataType.Kind.TIME ? Ticks.PER_DAY : Ticks.YEAR_10000;
   }
 
   @Override

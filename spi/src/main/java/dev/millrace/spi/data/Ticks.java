@@ -35,7 +35,8 @@ public final class Ticks {
   /** Drops what is finer than a tick. */
   public static long of(LocalDateTime time) {
     long days = time.toLocalDate().toEpochDay() + EPOCH_DAY;
-    return Math.addExact(Math.multiplyExact(days, PER_DAY), time.toLocalTime().toNanoOfDay() / 100);
+    return Math.addExact(
+        Math.multiplyExact(days, PER_DAY), time.toLocalTime().toNanoOfDay() / NANOSECONDS);
   }
 
   /** An engine's date or timestamp, which counts units of so many ticks from its epoch. */
@@ -51,6 +52,6 @@ public final class Ticks {
   public static LocalDateTime toDateTime(long ticks) {
     return LocalDateTime.of(
         LocalDate.ofEpochDay(Math.floorDiv(ticks, PER_DAY) - EPOCH_DAY),
-        LocalTime.ofNanoOfDay(Math.floorMod(ticks, PER_DAY) * 100));
+        LocalTime.ofNanoOfDay(Math.floorMod(ticks, PER_DAY) * NANOSECONDS));
   }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Moves values between batches and DuckDB's vectors. The driver's own setters take a lock for each
  * cell, so this uses the vectors' memory, whose layout is part of DuckDB's C API.
  */
-public final class DuckDbCells {
+final class DuckDbCells {
   private static final VarHandle WRITABLE = memoryOf("data");
   private static final VarHandle VALIDITY = memoryOf("validity");
 
@@ -36,7 +36,7 @@ public final class DuckDbCells {
   }
 
   /** Bytes go in as base64, since the driver has no writable vector for them. */
-  public static DuckDBLogicalType logicalType(DataType type) throws SQLException {
+  static DuckDBLogicalType logicalType(DataType type) throws SQLException {
     return type.kind() == DataType.Kind.DECIMAL
         ? DuckDBLogicalType.decimal(type.precision(), type.scale())
         : DuckDBLogicalType.of(
@@ -54,7 +54,7 @@ public final class DuckDbCells {
   }
 
   /** Puts the first rows of a batch's vector after the {@code at} that DuckDB's has already. */
-  public static void write(Vector from, DataType type, int rows, DuckDBWritableVector to, int at) {
+  static void write(Vector from, DataType type, int rows, DuckDBWritableVector to, int at) {
     ByteBuffer memory = (ByteBuffer) WRITABLE.get(to);
     switch (from) {
       case BytesVector bytes when type.kind() == DataType.Kind.BINARY -> {

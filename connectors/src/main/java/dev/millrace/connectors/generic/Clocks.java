@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Dates and times through drivers with or without {@code java.time}, never in the host's zone. */
 public final class Clocks {
-  private static final int NANOS_PER_TICK = 100;
 
   private Clocks() {}
 
@@ -57,7 +56,7 @@ public final class Clocks {
         value = readWithoutJavaTime(kind, rows, column);
       }
       if (value != null) {
-        if (kind != Kind.DATE && value.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_TICK != 0) {
+        if (kind != Kind.DATE && value.get(ChronoField.NANO_OF_SECOND) % Ticks.NANOSECONDS != 0) {
           throw new BadRowException(
               "TypeConversionFailure",
               row,
@@ -82,7 +81,7 @@ public final class Clocks {
   private static void set(LongVector vector, int row, TemporalAccessor value) {
     switch (value) {
       case LocalDate date -> vector.set(row, Ticks.of(date.atStartOfDay()));
-      case LocalTime time -> vector.set(row, time.toNanoOfDay() / NANOS_PER_TICK);
+      case LocalTime time -> vector.set(row, time.toNanoOfDay() / Ticks.NANOSECONDS);
       case OffsetDateTime instant ->
           ((OffsetVector) vector)
               .set(

@@ -21,7 +21,6 @@ final class Cells {
   static final long JULIAN_EPOCH = 2_440_588;
 
   private static final boolean[] NO_NULLS = new boolean[Batch.CAPACITY];
-  private static final int NANOS_PER_TICK = 100;
 
   int count;
 
@@ -147,8 +146,9 @@ final class Cells {
       }
       if (!inNanos) {
         ownNumbers[row] = ticks / Ticks.PER_MICROSECOND - origin / Ticks.PER_MICROSECOND;
-      } else if (times.nulls[row] || Math.abs(ticks - origin) < Long.MAX_VALUE / NANOS_PER_TICK) {
-        ownNumbers[row] = (ticks - origin) * NANOS_PER_TICK;
+      } else if (times.nulls[row]
+          || Math.abs(ticks - origin) < Long.MAX_VALUE / Ticks.NANOSECONDS) {
+        ownNumbers[row] = (ticks - origin) * Ticks.NANOSECONDS;
       } else {
         throw unfit(
             row,
@@ -173,7 +173,7 @@ final class Cells {
       } else {
         long ticks = finiteTicks((LongVector) vector, row);
         long days = Math.floorDiv(ticks, Ticks.PER_DAY) - Ticks.EPOCH_DAY;
-        Words.put(bytes, ownStarts[row], Math.floorMod(ticks, Ticks.PER_DAY) * NANOS_PER_TICK);
+        Words.put(bytes, ownStarts[row], Math.floorMod(ticks, Ticks.PER_DAY) * Ticks.NANOSECONDS);
         Plain.putInt(bytes, ownStarts[row] + Long.BYTES, (int) (days + JULIAN_EPOCH));
       }
     }

@@ -2,22 +2,20 @@ package dev.millrace.connectors.standin;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.duckdb.DuckDbCells;
+import dev.millrace.duckdb.Projection;
 import dev.millrace.spi.data.Batch;
 import dev.millrace.spi.data.Column;
-import dev.millrace.spi.data.DataType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionBuilder;
@@ -39,7 +37,7 @@ record HeldRows(String ticket, List<Column> columns, List<Batch> batches) implem
     try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
       builder
           .withName(FUNCTION)
-          .withParameter(String.class)
+          .withParameter(DuckDBColumnType.VARCHAR)
           .withProjectionPushdown()
           .withFunction(new Function())
           .register(database);
@@ -62,44 +60,30 @@ record HeldRows(String ticket, List<Column> columns, List<Batch> batches) implem
     ALL.remove(ticket);
   }
 
-  /**
-   * @param wanted the indexes of the columns that the query uses
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Scan(int[] wanted, Queue<Batch> unread) {}
+  private record Scan(Projection wanted, Queue<Batch> unread) {}
 
   private static final class Function implements DuckDBTableFunction<HeldRows, Scan, Object> {
     @Override
     public HeldRows bind(DuckDBTableFunctionBindInfo info) throws SQLException {
       HeldRows rows =
           requireNonNull(ALL.get(info.getParameter(0).getString()), "No load holds such rows");
-      for (Column column : rows.columns) {
-        try (DuckDBLogicalType type = DuckDbCells.logicalType(column.type())) {
-          info.addResultColumn(column.name(), type);
-        }
-      }
+      Projection.declare(info, rows.columns);
       return rows;
     }
 
     @Override
     public Scan init(DuckDBTableFunctionInitInfo info) {
-      int[] wanted = new int[(int) info.getColumnCount()];
-      Arrays.setAll(wanted, place -> (int) info.getColumnIndex(place));
-      return new Scan(wanted, new ArrayDeque<>(info.<HeldRows>getBindData().batches));
+      HeldRows rows = info.getBindData();
+      return new Scan(new Projection(info, rows.columns), new ArrayDeque<>(rows.batches));
     }
 
     @Override
     public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk) {
-      List<Column> columns = info.<HeldRows>getBindData().columns;
       Scan scan = info.getInitData();
       int rows = 0;
       while (!scan.unread.isEmpty() && rows + scan.unread.element().size <= chunk.capacity()) {
         Batch batch = scan.unread.remove();
-        for (int place = 0; place < scan.wanted.length; place++) {
-          DataType type = columns.get(scan.wanted[place]).type();
-          DuckDbCells.write(
-              batch.vectors[scan.wanted[place]], type, batch.size, chunk.vector(place), rows);
-        }
+        scan.wanted.write(scan.wanted.of(batch), chunk, rows);
         rows += batch.size;
       }
       return rows;

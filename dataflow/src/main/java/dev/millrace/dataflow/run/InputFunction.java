@@ -1,20 +1,17 @@
 package dev.millrace.dataflow.run;
 
-import dev.millrace.duckdb.DuckDbCells;
+import dev.millrace.duckdb.Projection;
 import dev.millrace.spi.connector.SplitReader;
 import dev.millrace.spi.data.Batch;
 import dev.millrace.spi.data.Column;
-import dev.millrace.spi.data.DataType;
 import dev.millrace.spi.task.Cancellation;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.duckdb.DuckDBDataChunkWriter;
-import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionCallInfo;
@@ -51,11 +48,7 @@ final class InputFunction
 
   @Override
   public Object bind(DuckDBTableFunctionBindInfo info) throws SQLException {
-    for (Column column : columns) {
-      try (DuckDBLogicalType type = DuckDbCells.logicalType(column.type())) {
-        info.addResultColumn(column.name(), type);
-      }
-    }
+    Projection.declare(info, columns);
     if (input.estimatedBytes() >= 0) {
       info.setCardinality(1 + input.estimatedBytes() / BYTES_IN_A_CELL / columns.size(), false);
     }
@@ -67,9 +60,7 @@ final class InputFunction
     if (input.estimatedBytes() >= PARALLEL_BYTES) {
       info.setMaxThreads(Runtime.getRuntime().availableProcessors());
     }
-    int[] wanted = new int[(int) info.getColumnCount()];
-    Arrays.setAll(wanted, place -> (int) info.getColumnIndex(place));
-    return new Scan(wanted);
+    return new Scan(new Projection(info, columns));
   }
 
   @Override
@@ -100,10 +91,10 @@ final class InputFunction
 
   /** One pass over the input. */
   final class Scan {
-    private final int[] wanted;
+    private final Projection wanted;
     private @Nullable Iterator<FlowInput.Piece> pieces;
 
-    private Scan(int[] wanted) {
+    private Scan(Projection wanted) {
       this.wanted = wanted;
     }
 
@@ -122,14 +113,11 @@ final class InputFunction
 
     private synchronized int fill(Scan scan, DuckDBDataChunkWriter chunk) {
       if (batch == null) {
-        batch = Batch.of(Arrays.stream(scan.wanted).mapToObj(columns::get).toList());
+        batch = Batch.of(scan.wanted.columns());
       }
       int rows = 0;
       for (long left = chunk.capacity() / Batch.CAPACITY; left > 0 && read(scan, batch); left--) {
-        for (int place = 0; place < scan.wanted.length; place++) {
-          DataType type = columns.get(scan.wanted[place]).type();
-          DuckDbCells.write(batch.vectors[place], type, batch.size, chunk.vector(place), rows);
-        }
+        scan.wanted.write(batch, chunk, rows);
         rows += batch.size;
       }
       return rows;
@@ -142,7 +130,7 @@ final class InputFunction
         if (piece == null) {
           return false;
         }
-        reader = input.open(piece, scan.wanted);
+        reader = input.open(piece, scan.wanted.indexes());
       }
       return true;
     }

@@ -10,7 +10,7 @@ import java.time.LocalTime;
  */
 public final class Ticks {
   /** The length of one tick. */
-  public static final long NANOSECONDS = 100;
+  public static final int NANOSECONDS = 100;
 
   public static final long PER_MICROSECOND = 10;
   public static final long PER_SECOND = 10_000_000;

@@ -25,19 +25,20 @@ final class DelimitedEncoder implements TextTarget.LargeRowEncoder {
   private final boolean[] isAlwaysQuoted;
   private final long quotes;
   private final long escapes;
-  private final PlainFields plainFields;
+  private final PlainFields[] plain;
+  private final Lines lines;
 
   DelimitedEncoder(Dialect dialect, List<Column> offered, boolean quotesAllText) {
     this.dialect = dialect;
     this.columns = offered;
     this.isAlwaysQuoted = new boolean[offered.size()];
-    PlainFields.Column[] plain = new PlainFields.Column[offered.size()];
+    plain = new PlainFields[offered.size()];
     for (int i = 0; i < plain.length; i++) {
       boolean isText = offered.get(i).type().kind() == DataType.Kind.STRING;
       isAlwaysQuoted[i] = isText && quotesAllText && dialect.hasQuote();
-      plain[i] = new PlainFields.Column(dialect, isAlwaysQuoted[i], after(i), plain.length == 1);
+      plain[i] = new PlainFields(i, dialect, isAlwaysQuoted[i], after(i), plain.length == 1);
     }
-    plainFields = new PlainFields(plain);
+    lines = new Lines(plain.length);
     quotes = Words.pattern(dialect.hasQuote() ? dialect.quote : dialect.escape);
     escapes = Words.pattern(dialect.escape);
   }
@@ -61,14 +62,18 @@ final class DelimitedEncoder implements TextTarget.LargeRowEncoder {
 
   @Override
   public void encode(Batch batch, Bytes into) {
-    plainFields.take(batch);
-    int width = batch.vectors.length;
-    for (int row = 0; row < batch.size; row++) {
-      for (int column = plainFields.append(row, 0, into);
-          column < width;
-          column = plainFields.append(row, column + 1, into)) {
-        appendField((BytesVector) batch.vectors[column], row, column, into);
+    int room = 0;
+    for (int column = 0; column < plain.length; column++) {
+      room += plain[column].room((BytesVector) batch.vectors[column]);
+    }
+    Lines.GapFiller filler =
+        (row, column) -> appendField((BytesVector) batch.vectors[column], row, column, into);
+    for (int row = 0; row < batch.size; row = lines.end) {
+      lines.start(row, batch.size, room);
+      for (int column = 0; column < plain.length; column++) {
+        plain[column].addTo(lines, (BytesVector) batch.vectors[column]);
       }
+      lines.join(into, filler);
     }
   }
 

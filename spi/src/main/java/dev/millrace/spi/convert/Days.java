@@ -1,41 +1,45 @@
 package dev.millrace.spi.convert;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.millrace.spi.data.Ticks;
 import java.time.LocalDate;
-import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
 
-/** Turns days since the start of year 1 into dates that are packed in an int, and back. */
+/** Turns days since the start of year 1 into the digits of their dates, and dates into days. */
 final class Days {
-  private static final int UNIX_EPOCH = (int) Ticks.EPOCH_DAY;
   private static final int FROM_MARCH_TO_YEAR_ONE = 306;
+  private static final int PAGE = 128;
 
-  /** Days in the high half and their date in the low. Data keeps to a few years, so most hit. */
-  private static final AtomicLongArray RECENT = new AtomicLongArray(1 << 13);
+  /**
+   * The digits that have been asked for, or 0. Data keeps to a few years, and so to a few pages.
+   * Threads share them with no lock: one that misses another's work does it again.
+   */
+  private static final long[] @Nullable [] KNOWN =
+      new long[(int) (Ticks.YEAR_10000 / Ticks.PER_DAY) / PAGE + 1][];
 
   private Days() {}
 
-  static int date(int days) {
-    int slot = days & (RECENT.length() - 1);
-    long known = RECENT.getOpaque(slot);
-    if (known >> Integer.SIZE == days && known != 0) {
-      return (int) known;
-    }
-    LocalDate date = LocalDate.ofEpochDay((long) days - UNIX_EPOCH);
-    int packed = (date.getYear() << 9) | (date.getMonthValue() << 5) | date.getDayOfMonth();
-    RECENT.setOpaque(slot, ((long) days << Integer.SIZE) | Integer.toUnsignedLong(packed));
-    return packed;
+  /** {@code yyyyMMdd}, as {@link EightDigits#split} gives it, for the years 1 to 9999. */
+  static long digits(int days) {
+    long[] page = KNOWN[days / PAGE];
+    long known = page == null ? 0 : page[days % PAGE];
+    return known != 0 ? known : learn(days);
   }
 
-  static int year(int date) {
-    return date >> 9;
+  private static long learn(int days) {
+    LocalDate date = date(days);
+    long digits =
+        EightDigits.split(
+            (date.getYear() * 100L + date.getMonthValue()) * 100 + date.getDayOfMonth());
+    long[] page = requireNonNullElseGet(KNOWN[days / PAGE], () -> new long[PAGE]);
+    page[days % PAGE] = digits;
+    KNOWN[days / PAGE] = page;
+    return digits;
   }
 
-  static int month(int date) {
-    return (date >> 5) & 15;
-  }
-
-  static int day(int date) {
-    return date & 31;
+  static LocalDate date(long days) {
+    return LocalDate.ofEpochDay(days - Ticks.EPOCH_DAY);
   }
 
   /** Counts years from March, which puts the leap day last, so that the sum needs no branch. */

@@ -45,7 +45,7 @@ final class Digits {
   /** Writes {@code value / 10^places}, for a value that is not negative. */
   static int writeDecimal(byte[] array, int at, long value, int places, byte point) {
     if (value < EightDigits.LIMIT && places < EightDigits.WIDTH) {
-      return EightDigits.write(array, at, (int) value, places, point);
+      return EightDigits.write(array, at, value, places, point);
     }
     int wholeWidth = Math.max(1, count(value) - places);
     if (places == 0) {
@@ -73,7 +73,7 @@ final class Digits {
       top /= EightDigits.LIMIT;
       middle /= EightDigits.LIMIT;
       bottom /= EightDigits.LIMIT;
-      EightDigits.writeAll(array, WIDE_WIDTH - EightDigits.WIDTH - done, last);
+      EightDigits.writeAll(array, WIDE_WIDTH - EightDigits.WIDTH - done, EightDigits.split(last));
       count = last == 0 ? count : done + count(last);
     }
     return count;

@@ -18,6 +18,7 @@ final class EightDigits {
   private static final long EACH_BYTE = 0x0101010101010101L;
   private static final long ZEROS = '0' * EACH_BYTE;
   private static final long DATE_HYPHENS = (long) '-' << 32 | (long) '-' << 56;
+  private static final long ZERO_CLOCK = 0x30303A30303A3030L;
 
   private EightDigits() {}
 
@@ -184,44 +185,85 @@ final class EightDigits {
    * @param value from 0 to below {@link #LIMIT}
    * @param places below 8
    */
-  static int write(byte[] array, int at, int value, int places, byte point) {
+  static int write(byte[] array, int at, long value, int places, byte point) {
     long digits = split(value);
-    int skipped = Math.min(Long.numberOfTrailingZeros(digits) >> 3, WIDTH - 1 - places);
+    int skipped = leadingZeros(digits, places);
     store(array, at, (digits | ZEROS) >>> (skipped << 3));
-    if (places == 0) {
-      return at + WIDTH - skipped;
-    }
-    int pointAt = at + WIDTH - skipped - places;
-    store(array, pointAt, ((digits | ZEROS) >>> ((WIDTH - places) << 3) << 8) | point);
-    return pointAt + 1 + places;
+    return writeFraction(array, at + WIDTH - skipped, digits, places, point);
   }
 
-  /** Writes a value below {@link #LIMIT} with its leading zeros. */
-  static void writeAll(byte[] array, int at, int value) {
-    store(array, at, split(value) | ZEROS);
+  /** Those that a number with so many places goes without. */
+  static int leadingZeros(long digits, int places) {
+    return Math.min(Long.numberOfTrailingZeros(digits) >> 3, WIDTH - 1 - places);
+  }
+
+  /** Puts a point before the last of the digits that end at an index, and returns their new end. */
+  static int writeFraction(byte[] array, int end, long digits, int places, byte point) {
+    if (places == 0) {
+      return end;
+    }
+    store(array, end - places, ((digits | ZEROS) >>> ((WIDTH - places) << 3) << 8) | point);
+    return end + 1;
+  }
+
+  /** Writes all eight, leading zeros too. */
+  static void writeAll(byte[] array, int at, long digits) {
+    store(array, at, digits | ZEROS);
   }
 
   /** Writes {@code yyyy-MM-dd}, and returns its end. It may spoil 16 bytes from the start. */
-  static int writeDate(byte[] array, int at, int year, int month, int day) {
-    long digits = splitFours(year | (month * 100L + day) << 32) | ZEROS;
-    store(array, at, (digits & 0xFFFFFFFFL) | (digits & 0xFFFF00000000L) << 8 | DATE_HYPHENS);
-    store(array, at + WIDTH, digits >>> 48);
+  static int writeDate(byte[] array, int at, long digits) {
+    long text = digits | ZEROS;
+    store(array, at, (text & 0xFFFFFFFFL) | (text & 0xFFFF00000000L) << 8 | DATE_HYPHENS);
+    store(array, at + WIDTH, text >>> 48);
     return at + WIDTH + 2;
   }
 
-  private static long split(int value) {
-    int high = value / 10_000;
-    return splitFours(high | (long) (value - high * 10_000) << 32);
+  /** Writes {@code HH:mm:ss}, for less than a hundred hours. */
+  static void writeClock(byte[] array, int at, int seconds) {
+    long minutes = seconds / 60;
+    long hours = seconds / 3600;
+    long pairs = hours | (minutes - hours * 60) << 24 | (seconds - minutes * 60) << 48;
+    long tens = ((pairs * 103) >>> 10) & 0x000F00000F00000FL;
+    store(array, at, tens | (pairs - tens * 10) << 8 | ZERO_CLOCK);
   }
 
   /**
-   * Halves two lanes of four digits twice. The multiplications and shifts divide each lane by 100
-   * or 10.
+   * Splits each number without its sign. The loops are short and have no branch, so they become
+   * vector instructions.
    */
-  private static long splitFours(long fours) {
+  static void splitEach(long[] values, int size, long[] digits) {
+    for (int row = 0; row < size; row++) {
+      long sign = values[row] >> 63;
+      digits[row] = toFours((values[row] ^ sign) - sign);
+    }
+    for (int row = 0; row < size; row++) {
+      digits[row] = toPairs(digits[row]);
+    }
+    for (int row = 0; row < size; row++) {
+      digits[row] = toDigits(digits[row]);
+    }
+  }
+
+  /** The digits of a value from 0 to below {@link #LIMIT}, as numbers from 0 to 9. */
+  static long split(long value) {
+    return toDigits(toPairs(toFours(value)));
+  }
+
+  // Each of these halves every lane. The multiplication and shift divide by 10,000, 100 or 10.
+
+  private static long toFours(long value) {
+    long high = (value * 109_951_163) >>> 40;
+    return high | (value - high * 10_000) << 32;
+  }
+
+  private static long toPairs(long fours) {
     long hundreds = ((fours * 5243) >>> 19) & 0x0000007F0000007FL;
-    long pairs = hundreds | ((fours - hundreds * 100) << 16);
+    return hundreds | (fours - hundreds * 100) << 16;
+  }
+
+  private static long toDigits(long pairs) {
     long tens = ((pairs * 103) >>> 10) & 0x000F000F000F000FL;
-    return tens | ((pairs - tens * 10) << 8);
+    return tens | (pairs - tens * 10) << 8;
   }
 }

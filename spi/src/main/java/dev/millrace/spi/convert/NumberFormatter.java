@@ -18,6 +18,10 @@ import java.math.BigDecimal;
 /** From a number or a boolean to text, as .NET spells it. Decimals keep their scale. */
 final class NumberFormatter extends Step {
   private static final int LONGEST_NARROW = 32;
+
+  /** A sign, eight digits and a point. */
+  private static final int SHORT_ROOM = 10;
+
   private static final int LEAST_PLAIN_EXPONENT = -4;
   private static final int MOST_PLAIN_EXPONENT = 14;
   private static final byte[] NO_PLACES = new byte[Batch.CAPACITY];
@@ -25,6 +29,7 @@ final class NumberFormatter extends Step {
   private final BytesVector text = (BytesVector) output;
   private final StringBuilder scratch = new StringBuilder();
   private final byte[] wideDigits = new byte[Digits.WIDE_WIDTH];
+  private final long[] digits = new long[Batch.CAPACITY];
   private final Kind kind;
   private final char point;
   private final byte[] yes;
@@ -52,11 +57,53 @@ final class NumberFormatter extends Step {
   @Override
   int convertEasyRows(Vector input, int from, int size) {
     if (input instanceof DecimalVector decimals) {
-      return writeNarrowRows(input.nulls, decimals.unscaled, decimals.scales, from, size);
+      return writeRows(input.nulls, decimals.unscaled, decimals.scales, from, size);
     }
     return input instanceof LongVector integers && kind != Kind.BOOLEAN
-        ? writeNarrowRows(input.nulls, integers.values, NO_PLACES, from, size)
+        ? writeRows(input.nulls, integers.values, NO_PLACES, from, size)
         : from;
+  }
+
+  private int writeRows(boolean[] nulls, long[] values, byte[] places, int from, int size) {
+    int row = from;
+    if (from == 0) {
+      EightDigits.splitEach(values, size, digits);
+      row = writeShortRows(nulls, values, places, size);
+    }
+    row = writeNarrowRows(nulls, values, places, row, size);
+    System.arraycopy(nulls, from, text.nulls, from, row - from);
+    return row;
+  }
+
+  /**
+   * Stops at a number of more than eight digits. Each has room of one size, with its leading zeros
+   * in it, so that none waits for the length of the one before.
+   */
+  private int writeShortRows(boolean[] nulls, long[] values, byte[] places, int size) {
+    byte[] array = text.buffer().reserve(size * SHORT_ROOM + EightDigits.WIDTH);
+    int[] starts = text.starts;
+    int[] ends = text.ends;
+    long[] split = digits;
+    int row = 0;
+    for (; row < size; row++) {
+      if (nulls[row]) {
+        continue;
+      }
+      long value = values[row];
+      int scale = places[row];
+      if (value <= -EightDigits.LIMIT || value >= EightDigits.LIMIT || (scale & -8) != 0) {
+        break;
+      }
+      int at = row * SHORT_ROOM + 1;
+      EightDigits.writeAll(array, at, split[row]);
+      int start = at + EightDigits.leadingZeros(split[row], scale);
+      array[start - 1] = '-';
+      starts[row] = start + (int) (value >> 63);
+      ends[row] =
+          EightDigits.writeFraction(array, at + EightDigits.WIDTH, split[row], scale, (byte) point);
+    }
+    text.buffer().size = row * SHORT_ROOM;
+    return row;
   }
 
   /** Stops at a number whose digits a long does not hold. */
@@ -71,15 +118,10 @@ final class NumberFormatter extends Step {
         if (places[row] == DecimalVector.WIDE || values[row] == Long.MIN_VALUE) {
           break;
         }
-        long value = values[row];
-        end =
-            value >= 0 && value < EightDigits.LIMIT && places[row] < EightDigits.WIDTH
-                ? EightDigits.write(array, end, (int) value, places[row], (byte) point)
-                : writeNarrow(array, end, value, places[row]);
+        end = writeNarrow(array, end, values[row], places[row]);
       }
       text.ends[row] = end;
     }
-    System.arraycopy(nulls, from, text.nulls, from, row - from);
     buffer.size = end;
     return row;
   }

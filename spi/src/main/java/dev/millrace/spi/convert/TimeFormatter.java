@@ -12,6 +12,7 @@ import dev.millrace.spi.data.OffsetVector;
 import dev.millrace.spi.data.TextStyle;
 import dev.millrace.spi.data.Ticks;
 import dev.millrace.spi.data.Vector;
+import java.time.LocalDate;
 
 /** From a date or a time to text in one of the {@link TextStyle}s, with every digit that it has. */
 final class TimeFormatter extends Step {
@@ -49,27 +50,39 @@ final class TimeFormatter extends Step {
     text.markAsNumerals();
   }
 
-  /** Dates and times of day with no offset, up to an infinite one. */
+  /** Dates and times of day with no offset, up to one outside the years 1 to 9999. */
   @Override
   int convertEasyRows(Vector input, int from, int size) {
     if (!hasDate || input instanceof OffsetVector) {
       return from;
     }
     long[] ticks = ((LongVector) input).values;
+    boolean[] nulls = input.nulls;
+    int[] starts = text.starts;
+    int[] ends = text.ends;
     Bytes buffer = text.buffer();
     byte[] array = buffer.reserve((size - from) * LONGEST);
     int end = buffer.size;
     int row = from;
-    for (; row < size && !TimeStep.isInfinite(ticks[row]); row++) {
-      text.starts[row] = end;
-      if (!input.nulls[row]) {
-        end = writeClock(array, end, ticks[row]);
+    for (; row < size; row++) {
+      starts[row] = end;
+      if (!nulls[row]) {
+        if (!isInUsualYears(ticks[row])) {
+          break;
+        }
+        int days = (int) (ticks[row] / Ticks.PER_DAY);
+        end = EightDigits.writeDate(array, end, Days.digits(days));
+        end = writeTimeOfDay(array, end, ticks[row] - days * Ticks.PER_DAY);
       }
-      text.ends[row] = end;
+      ends[row] = end;
     }
-    System.arraycopy(input.nulls, from, text.nulls, from, row - from);
+    System.arraycopy(nulls, from, text.nulls, from, row - from);
     buffer.size = end;
     return row;
+  }
+
+  private static boolean isInUsualYears(long ticks) {
+    return ticks >= 0 && ticks < Ticks.YEAR_10000;
   }
 
   @Override
@@ -94,8 +107,14 @@ final class TimeFormatter extends Step {
 
   private int writeClock(byte[] array, int start, long ticks) {
     long days = Math.floorDiv(ticks, Ticks.PER_DAY);
-    long time = ticks - days * Ticks.PER_DAY;
-    int at = writeDate(array, start, (int) days);
+    int end =
+        isInUsualYears(ticks)
+            ? EightDigits.writeDate(array, start, Days.digits((int) days))
+            : writeFarDate(array, start, Days.date(days));
+    return writeTimeOfDay(array, end, ticks - days * Ticks.PER_DAY);
+  }
+
+  private int writeTimeOfDay(byte[] array, int at, long time) {
     if (!hasTime) {
       return at;
     }
@@ -109,16 +128,11 @@ final class TimeFormatter extends Step {
     return writeTime(array, at + 1, time);
   }
 
-  private static int writeDate(byte[] array, int start, int days) {
-    int date = Days.date(days);
-    int year = Days.year(date);
-    if (year >= 1 && year <= 9999) {
-      return EightDigits.writeDate(array, start, year, Days.month(date), Days.day(date));
-    }
-    array[start] = (byte) (year < 0 ? '-' : '+');
-    int at = Digits.write(array, start + 1, Math.abs(year), 5);
-    at = writeField(array, at, '-', Days.month(date));
-    return writeField(array, at, '-', Days.day(date));
+  private static int writeFarDate(byte[] array, int start, LocalDate date) {
+    array[start] = (byte) (date.getYear() < 0 ? '-' : '+');
+    int at = Digits.write(array, start + 1, Math.abs(date.getYear()), 5);
+    at = writeField(array, at, '-', date.getMonthValue());
+    return writeField(array, at, '-', date.getDayOfMonth());
   }
 
   /** A duration may have a sign and hundreds of hours. */
@@ -133,14 +147,14 @@ final class TimeFormatter extends Step {
   private int writeTime(byte[] array, int start, long ticks) {
     int seconds = (int) (ticks / Ticks.PER_SECOND);
     long fraction = ticks - seconds * Ticks.PER_SECOND;
-    int at = Digits.writePair(array, start, seconds / 3600);
-    at = writeField(array, at, ':', seconds / 60 % 60);
-    at = writeField(array, at, ':', seconds % 60);
+    EightDigits.writeClock(array, start, seconds);
+    int at = start + EightDigits.WIDTH;
     if (fraction == 0 && (isIso || !hasDate)) {
       return at;
     }
+    EightDigits.writeAll(array, at, EightDigits.split(fraction));
     array[at] = '.';
-    at = Digits.write(array, at + 1, fraction, TimeStep.TICK_DIGITS);
+    at += 1 + TimeStep.TICK_DIGITS;
     while (isIso && array[at - 1] == '0') {
       at--;
     }

@@ -1,5 +1,6 @@
 package dev.millrace.spi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -29,6 +30,9 @@ import tools.jackson.databind.node.ObjectNode;
 public final class PackedArray extends ArrayNode {
   /** Less text than this is parsed at once, which saves going through it twice. */
   private static final int WORTH_PACKING = 64 << 10;
+
+  /** More text than this is for a program to read, and indenting it would only slow both. */
+  private static final int MOST_INDENTED = 1 << 20;
 
   private final Elements elements;
 
@@ -104,6 +108,8 @@ public final class PackedArray extends ArrayNode {
       super.serialize(out, context);
     } else if (out instanceof UTF8JsonGenerator && out.getPrettyPrinter() == null) {
       text.splice(out);
+    } else if (out.getPrettyPrinter() != null && text.length > MOST_INDENTED) {
+      out.writeRawValue(new String(text.json, text.start, text.length, UTF_8));
     } else {
       text.respell(out);
     }

@@ -20,6 +20,9 @@ final class DelimitedEncoder implements TextTarget.LargeRowEncoder {
   /** The first byte of a byte-order mark, which a reader would drop from the top of a file. */
   static final byte MARK_START = (byte) 0xEF;
 
+  /** Room is made for so much text at a time, as if all of it needed escaping. */
+  private static final int PIECE = 1 << 14;
+
   private final Dialect dialect;
   private final List<Column> columns;
   private final boolean[] isAlwaysQuoted;
@@ -128,27 +131,34 @@ final class DelimitedEncoder implements TextTarget.LargeRowEncoder {
   }
 
   private void appendEscaped(byte[] bytes, int start, int end, Bytes into) {
-    byte[] target = into.reserve(end - start + 2 + Words.SIZE);
+    for (int at = start; at < end; at += PIECE) {
+      appendPiece(bytes, at, at + Math.min(PIECE, end - at), into);
+    }
+  }
+
+  private void appendPiece(byte[] bytes, int start, int end, Bytes into) {
+    byte[] target = into.reserve(2 * (end - start) + Words.SIZE);
     int size = into.size;
-    int lastWord = bytes.length - Words.SIZE;
-    for (int at = start; at < end; ) {
-      if (at <= lastWord) {
-        long word = Words.get(bytes, at);
-        Words.put(target, size, word);
-        long special = Words.equal(word, quotes) | Words.equal(word, escapes);
-        int ordinary = Math.min(end - at, Words.first(special));
-        size += ordinary;
-        at += ordinary;
-        if (ordinary == Words.SIZE || at == end) {
-          continue;
-        }
+    int at = start;
+    while (at <= end - Words.SIZE) {
+      long word = Words.get(bytes, at);
+      long special = Words.equal(word, quotes) | Words.equal(word, escapes);
+      Words.put(target, size, word);
+      if (special == 0) {
+        size += Words.SIZE;
+        at += Words.SIZE;
+      } else {
+        size += Words.first(special);
+        at += Words.first(special);
+        target[size++] = (byte) dialect.escape;
+        target[size++] = bytes[at++];
       }
+    }
+    for (; at < end; at++) {
       if (bytes[at] == dialect.quote || bytes[at] == dialect.escape) {
-        into.size = size;
-        target = into.reserve(end - at + 2 + Words.SIZE);
         target[size++] = (byte) dialect.escape;
       }
-      target[size++] = bytes[at++];
+      target[size++] = bytes[at];
     }
     into.size = size;
   }

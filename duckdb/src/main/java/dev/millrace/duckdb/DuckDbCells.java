@@ -112,9 +112,12 @@ final class DuckDbCells {
   private static void writeDecimals(
       DecimalVector from, int width, int rows, DuckDBWritableVector to, ByteBuffer memory, int at) {
     for (int row = 0; row < rows; row++) {
-      if (from.scales[row] != DecimalVector.WIDE) {
+      if (from.nulls[row] || from.scales[row] != DecimalVector.WIDE) {
         put(memory, width, at + row, from.unscaled[row]);
-      } else if (!from.nulls[row]) {
+      } else if (width > Long.BYTES && from.isInTwoLongs(row)) {
+        int place = (at + row) * width;
+        memory.putLong(place, from.low(row)).putLong(place + Long.BYTES, from.high(row));
+      } else {
         to.setBigDecimal(at + row, from.get(row));
       }
     }

@@ -7,6 +7,7 @@ import dev.millrace.spi.data.DataType;
 import dev.millrace.spi.data.DecimalVector;
 import dev.millrace.spi.data.LargeValue;
 import dev.millrace.spi.data.Spill;
+import dev.millrace.spi.data.TwoLongs;
 import dev.millrace.spi.data.Vector;
 import java.math.BigInteger;
 
@@ -68,9 +69,9 @@ final class ByteDecoders {
     return start == end ? Long.MAX_VALUE : number;
   }
 
-  /** Sets a decimal of 9 to 16 bytes, if its high half is nearer to zero than the limit. */
+  /** Sets a decimal of 9 to 16 bytes, if its high half shows that it has few enough digits. */
   static boolean putTwoLongs(
-      Values values, long highLimit, int scale, DecimalVector vector, int row) {
+      Values values, int precision, int scale, DecimalVector vector, int row) {
     int start = values.starts[values.current];
     int highBytes = values.length(values.current) - Long.BYTES;
     if (highBytes < 1 || highBytes > Long.BYTES) {
@@ -78,7 +79,7 @@ final class ByteDecoders {
     }
     long high =
         Long.reverseBytes(Words.get(values.bytes, start)) >> (Long.SIZE - highBytes * Byte.SIZE);
-    if (high >= highLimit || high <= -highLimit) {
+    if (precision > DecimalVector.DIGITS_IN_TWO_LONGS || !TwoLongs.surelyFits(high, precision)) {
       return false;
     }
     vector.set(row, high, Long.reverseBytes(Words.get(values.bytes, start + highBytes)), scale);

@@ -187,6 +187,13 @@ final class Cells {
       long digits = decimals.unscaled[row];
       Arrays.fill(bytes, start, end - Long.BYTES, (byte) (digits >> 63));
       Words.put(bytes, end - Long.BYTES, Long.reverseBytes(digits));
+    } else if (decimals.isInTwoLongs(row)) {
+      int highBytes = Math.min(end - start - Long.BYTES, Long.BYTES);
+      long high = decimals.high(row);
+      Arrays.fill(bytes, start, end - Long.BYTES - highBytes, (byte) (high >> 63));
+      long front = Long.reverseBytes(high << (Long.SIZE - highBytes * Byte.SIZE));
+      Words.put(bytes, end - Long.BYTES - highBytes, front);
+      Words.put(bytes, end - Long.BYTES, Long.reverseBytes(decimals.low(row)));
     } else if (decimals.isFinite(row)) {
       byte[] digits = decimals.get(row).unscaledValue().toByteArray();
       Arrays.fill(bytes, start, end - digits.length, (byte) (digits[0] >> 7));

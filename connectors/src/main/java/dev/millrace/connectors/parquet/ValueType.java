@@ -185,15 +185,10 @@ record ValueType(DataType type, String name, Decoder decoder, Runs runs) {
     long narrowLimit =
         BigInteger.TEN.pow(Math.min(precision, DecimalVector.NARROW_DIGITS)).longValue();
     boolean mayBeNarrow = scale <= DecimalVector.NARROW_DIGITS;
-    // Whatever has a high half below this has few enough digits.
-    long highLimit =
-        precision > DecimalVector.DIGITS_IN_TWO_LONGS
-            ? 0
-            : BigInteger.TEN.pow(precision).shiftRight(Long.SIZE).longValue();
     Decoder decoder =
         (values, vector, row) -> {
           if (!values.areNumbers
-              && ByteDecoders.putTwoLongs(values, highLimit, scale, (DecimalVector) vector, row)) {
+              && ByteDecoders.putTwoLongs(values, precision, scale, (DecimalVector) vector, row)) {
             return;
           }
           long digits = values.areNumbers ? values.number() : ByteDecoders.bigEndian(values);

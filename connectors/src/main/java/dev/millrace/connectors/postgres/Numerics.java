@@ -8,6 +8,7 @@ import static dev.millrace.spi.data.DecimalVector.DIGITS_IN_TWO_LONGS;
 
 import dev.millrace.spi.data.BadRowException;
 import dev.millrace.spi.data.DecimalVector;
+import dev.millrace.spi.data.TwoLongs;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.stream.LongStream;
@@ -93,12 +94,12 @@ final class Numerics {
       long group = i < groups ? getShort(bytes, at + HEADER + 2 * i) : 0;
       long digits = left < 4 ? dropDigits(group, 4 - left) : group;
       long factor = POWERS[Math.min(left, 4)];
-      high = high * factor + Math.unsignedMultiplyHigh(low, factor);
+      high = TwoLongs.highOfProduct(high, low, factor);
       low = low * factor + digits;
       high += Long.compareUnsigned(low, digits) < 0 ? 1 : 0;
     }
     if (sign == NEGATIVE) {
-      high = low == 0 ? -high : ~high;
+      high = TwoLongs.highOfNegation(high, low);
       low = -low;
     }
     vector.set(row, high, low, scale);
@@ -190,6 +191,9 @@ final class Numerics {
           Double.isNaN(special) ? NOT_A_NUMBER : special > 0 ? INFINITY : NEGATIVE_INFINITY);
       return bytes;
     }
+    if (vector.isInTwoLongs(row)) {
+      return encode(vector.high(row), vector.low(row), vector.wideScale(row));
+    }
     BigDecimal value = vector.get(row);
     int scale = value.scale();
     if (scale > GREATEST_SCALE || value.precision() - scale > MOST_WHOLE_DIGITS) {
@@ -206,6 +210,24 @@ final class Numerics {
         bytes, 0, header(groups, groups - 1 - (scale + padding) / 4, value.signum() < 0, scale));
     BigInteger padded = value.unscaledValue().abs().multiply(BigInteger.valueOf(POWERS[padding]));
     putWhole(padded, bytes, HEADER, groups);
+    return bytes;
+  }
+
+  /** The server drops the leading groups that are zero. */
+  private static byte[] encode(long high, long low, int scale) {
+    int[] eights = new int[TwoLongs.EIGHTS];
+    int used = TwoLongs.toEights(high, low, eights);
+    int padding = -scale & 3;
+    int groups = 2 * used + 1;
+    byte[] bytes = new byte[HEADER + 2 * groups];
+    putLong(bytes, 0, header(groups, groups - 1 - (scale + padding) / 4, high < 0, scale));
+    long carry = 0;
+    for (int i = 0, end = bytes.length; i < used; i++, end -= 4) {
+      long padded = eights[i] * POWERS[padding] + carry;
+      carry = padded / TwoLongs.EIGHT_DIGITS;
+      putGroups(padded - carry * TwoLongs.EIGHT_DIGITS, bytes, end - 4, end);
+    }
+    putShort(bytes, HEADER, (int) carry);
     return bytes;
   }
 

@@ -192,6 +192,8 @@ final class LoadedColumn {
         digits.append(row, from.get(row).toPlainString());
       } else if (from.scales[row] == scale) {
         ((DecimalVector) to).set(row, from.unscaled[row], scale);
+      } else if (from.isInTwoLongs(row) && from.wideScale(row) == scale) {
+        ((DecimalVector) to).set(row, from, row);
       } else {
         ((DecimalVector) to).set(row, from.get(row).setScale(scale));
       }

@@ -1,12 +1,14 @@
 package dev.millrace.spi.convert;
 
+import dev.millrace.spi.data.TwoLongs;
+
 /** Writes decimal digits into arrays that have room for them. Each writer returns the new end. */
 final class Digits {
   /** 10^0 to 10^18. */
   static final long[] POWERS = new long[19];
 
   /** The digits of two longs, rounded up to whole words. */
-  static final int WIDE_WIDTH = 5 * EightDigits.WIDTH;
+  static final int WIDE_WIDTH = TwoLongs.EIGHTS * EightDigits.WIDTH;
 
   private static final byte[] PAIRS = new byte[200];
 
@@ -47,36 +49,32 @@ final class Digits {
     if (value < EightDigits.LIMIT && places < EightDigits.WIDTH) {
       return EightDigits.write(array, at, value, places, point);
     }
-    int wholeWidth = Math.max(1, count(value) - places);
-    if (places == 0) {
-      return write(array, at, value, wholeWidth);
+    if (places < EightDigits.WIDTH) {
+      long front = value / EightDigits.LIMIT;
+      long last = EightDigits.split(value - front * EightDigits.LIMIT);
+      int end = writeDecimal(array, at, front, 0, point);
+      EightDigits.writeAll(array, end, last);
+      return EightDigits.writeFraction(array, end + EightDigits.WIDTH, last, places, point);
     }
+    int wholeWidth = Math.max(1, count(value) - places);
     long whole = writeLast(array, at + wholeWidth + 1, value, places);
     array[write(array, at, whole, wholeWidth)] = point;
     return at + wholeWidth + 1 + places;
   }
 
   /**
-   * Fills {@link #WIDE_WIDTH} bytes with a number of two longs that is not negative, and zeros
-   * before it. Returns its {@link #count} of digits.
+   * Fills {@link #WIDE_WIDTH} bytes with the digits of {@link TwoLongs}, and zeros before them.
+   * Returns their {@link #count}.
+   *
+   * @param groups room to work in
    */
-  static int writeWide(byte[] array, long high, long low) {
-    // Long division, by pieces so short that a remainder fits in front of each.
-    long top = high;
-    long middle = low >>> Integer.SIZE;
-    long bottom = low & 0xFFFF_FFFFL;
-    int count = 0;
-    for (int done = 0; done < WIDE_WIDTH; done += EightDigits.WIDTH) {
-      middle |= (top % EightDigits.LIMIT) << Integer.SIZE;
-      bottom |= (middle % EightDigits.LIMIT) << Integer.SIZE;
-      int last = (int) (bottom % EightDigits.LIMIT);
-      top /= EightDigits.LIMIT;
-      middle /= EightDigits.LIMIT;
-      bottom /= EightDigits.LIMIT;
-      EightDigits.writeAll(array, WIDE_WIDTH - EightDigits.WIDTH - done, EightDigits.split(last));
-      count = last == 0 ? count : done + count(last);
+  static int writeWide(byte[] array, long high, long low, int[] groups) {
+    int used = TwoLongs.toEights(high, low, groups);
+    for (int i = 0; i < TwoLongs.EIGHTS; i++) {
+      long digits = i < used ? EightDigits.split(groups[i]) : 0;
+      EightDigits.writeAll(array, WIDE_WIDTH - (i + 1) * EightDigits.WIDTH, digits);
     }
-    return count;
+    return (used - 1) * EightDigits.WIDTH + count(groups[used - 1]);
   }
 
   /** Returns the digits that were left over. */

@@ -4,6 +4,7 @@ import dev.millrace.spi.data.BytesVector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * Reads and writes up to eight digits at once, as the bytes of a long with the first in its lowest.
@@ -26,6 +27,13 @@ final class EightDigits {
     return (long) WORDS.get(array, at);
   }
 
+  /** With zeros for what lies past the array's end. */
+  static long loadPadded(byte[] array, int at) {
+    return at <= array.length - WIDTH
+        ? load(array, at)
+        : load(Arrays.copyOfRange(array, at, at + WIDTH), 0);
+  }
+
   static void store(byte[] array, int at, long word) {
     WORDS.set(array, at, word);
   }
@@ -35,6 +43,11 @@ final class EightDigits {
     long difference = word ^ (character * EACH_BYTE);
     return Long.numberOfTrailingZeros((difference - EACH_BYTE) & ~difference & (EACH_BYTE << 7))
         >> 3;
+  }
+
+  /** How many characters are digits before any is not. */
+  static int leadingDigits(long word) {
+    return Long.numberOfTrailingZeros(nonDigits(word ^ ZEROS)) >> 3;
   }
 
   /** The word with the character at a position taken out. */

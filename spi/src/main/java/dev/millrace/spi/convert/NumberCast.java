@@ -24,6 +24,8 @@ final class NumberCast extends NumberStep {
     } else if (input instanceof DecimalVector decimals) {
       if (!decimals.isFinite(row)) {
         putSpecial(row, decimals.notFinite(row));
+      } else if (decimals.isInTwoLongs(row)) {
+        put(row, decimals.high(row), decimals.low(row), decimals.wideScale(row));
       } else if (decimals.scales[row] == DecimalVector.WIDE) {
         put(row, decimals.get(row));
       } else {

@@ -12,8 +12,8 @@ import dev.millrace.spi.data.DecimalVector;
 import dev.millrace.spi.data.DoubleVector;
 import dev.millrace.spi.data.LongVector;
 import dev.millrace.spi.data.TextStyle;
+import dev.millrace.spi.data.TwoLongs;
 import dev.millrace.spi.data.Vector;
-import java.math.BigDecimal;
 
 /** From a number or a boolean to text, as .NET spells it. Decimals keep their scale. */
 final class NumberFormatter extends Step {
@@ -22,12 +22,10 @@ final class NumberFormatter extends Step {
   /** A sign, eight digits and a point. */
   private static final int SHORT_ROOM = 10;
 
-  private static final int LEAST_PLAIN_EXPONENT = -4;
-  private static final int MOST_PLAIN_EXPONENT = 14;
   private static final byte[] NO_PLACES = new byte[Batch.CAPACITY];
 
   private final BytesVector text = (BytesVector) output;
-  private final StringBuilder scratch = new StringBuilder();
+  private final int[] wideGroups = new int[TwoLongs.EIGHTS];
   private final byte[] wideDigits = new byte[Digits.WIDE_WIDTH];
   private final long[] digits = new long[Batch.CAPACITY];
   private final Kind kind;
@@ -168,15 +166,11 @@ final class NumberFormatter extends Step {
   }
 
   private void writeWide(int row, long high, long low, int places) {
-    boolean isNegative = high < 0;
-    int count =
-        isNegative
-            ? Digits.writeWide(wideDigits, low == 0 ? -high : ~high, -low)
-            : Digits.writeWide(wideDigits, high, low);
+    int count = Digits.writeWide(wideDigits, high, low, wideGroups);
     int whole = Math.max(1, count - places);
     Bytes buffer = text.buffer();
     int start = buffer.size;
-    if (isNegative) {
+    if (high < 0) {
       buffer.append((byte) '-');
     }
     buffer.append(wideDigits, wideDigits.length - places - whole, whole);
@@ -187,40 +181,11 @@ final class NumberFormatter extends Step {
     text.mark(row, start, buffer.size);
   }
 
-  /** The fewest digits that read back as the same float. */
   private void writeFloat(int row, double value) {
-    scratch.setLength(0);
-    if (kind == Kind.SINGLE) {
-      scratch.append((float) value);
-    } else {
-      scratch.append(value);
-    }
-    if (scratch.indexOf("E") >= 0) {
-      text.append(row, spellFarFromOne(value).replace('.', point));
-      return;
-    }
-    int length = scratch.length();
-    if (scratch.charAt(length - 2) == '.' && scratch.charAt(length - 1) == '0') {
-      length -= 2;
-    }
     Bytes buffer = text.buffer();
-    byte[] array = buffer.reserve(length);
-    for (int i = 0; i < length; i++) {
-      char next = scratch.charAt(i);
-      array[buffer.size++] = (byte) (next == '.' ? point : next);
-    }
-    text.mark(row, buffer.size - length, buffer.size);
-  }
-
-  private String spellFarFromOne(double value) {
-    BigDecimal decimal = NumberStep.shortest(value, kind == Kind.SINGLE);
-    int exponent = decimal.precision() - decimal.scale() - 1;
-    if (exponent >= LEAST_PLAIN_EXPONENT && exponent <= MOST_PLAIN_EXPONENT) {
-      return decimal.toPlainString();
-    }
-    return decimal.scaleByPowerOfTen(-exponent).toPlainString()
-        + (exponent < 0 ? "E-" : "E+")
-        + (Math.abs(exponent) < 10 ? "0" : "")
-        + Math.abs(exponent);
+    byte[] array = buffer.reserve(Floats.ROOM);
+    int start = buffer.size;
+    buffer.size = Floats.write(array, start, value, kind == Kind.SINGLE, (byte) point);
+    text.mark(row, start, buffer.size);
   }
 }

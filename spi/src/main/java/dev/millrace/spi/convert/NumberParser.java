@@ -6,9 +6,8 @@ import dev.millrace.spi.data.Column;
 import dev.millrace.spi.data.DecimalVector;
 import dev.millrace.spi.data.DoubleVector;
 import dev.millrace.spi.data.LongVector;
+import dev.millrace.spi.data.TwoLongs;
 import dev.millrace.spi.data.Vector;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class NumberParser extends NumberStep {
   /** Eight digits with so many zeros after them still fit a long. */
   private static final int LARGEST_EASY_SCALE = DecimalVector.NARROW_DIGITS - EightDigits.WIDTH;
-
-  /** Far from the limits that {@link NumberSpellings} checks. */
-  private static final int MOST_PLAIN_DIGITS = 100;
-
-  private static final BigInteger PAST_NARROW = BigInteger.TEN.pow(DecimalVector.NARROW_DIGITS);
 
   private final NumberSpellings spellings;
   private final char point;
@@ -131,51 +125,59 @@ final class NumberParser extends NumberStep {
     return true;
   }
 
+  /** Takes a minus, up to 38 digits and a point, and for a float a small negative exponent. */
   private boolean readPlain(byte[] bytes, int start, int end, int row) {
     boolean isNegative = start < end && bytes[start] == '-';
-    int first = isNegative ? start + 1 : start;
-    long digits = 0;
-    int pointAt = -1;
-    for (int at = first; at < end; at++) {
-      int digit = bytes[at] - '0';
-      if (digit >= 0 && digit <= 9) {
-        digits = digits * 10 + digit;
-      } else if (bytes[at] == point && pointAt < 0) {
-        pointAt = at;
-      } else {
-        return false;
+    long high = 0;
+    long low = 0;
+    int count = 0;
+    int whole = -1;
+    int at = isNegative ? start + 1 : start;
+    while (at < end && count <= DecimalVector.DIGITS_IN_TWO_LONGS) {
+      long word = EightDigits.loadPadded(bytes, at);
+      int run = Math.min(EightDigits.leadingDigits(word), end - at);
+      if (run > 0) {
+        long digits = EightDigits.parse(word, run);
+        high = TwoLongs.highOfProduct(high, low, Digits.POWERS[run]);
+        low = low * Digits.POWERS[run] + digits;
+        high += Long.compareUnsigned(low, digits) < 0 ? 1 : 0;
+        count += run;
+        at += run;
+      }
+      if (run < EightDigits.WIDTH && at < end) {
+        if (bytes[at] != point || whole >= 0) {
+          break;
+        }
+        whole = count;
+        at++;
       }
     }
-    int count = end - first - (pointAt < 0 ? 0 : 1);
-    if (count == 0 || count > MOST_PLAIN_DIGITS) {
+    int shift = at == end ? 0 : negativeExponent(bytes, at, end);
+    int places = shift + (whole < 0 ? 0 : count - whole);
+    if (shift < 0 || count == 0 || Math.max(count, places) > DecimalVector.DIGITS_IN_TWO_LONGS) {
       return false;
     }
-    int places = pointAt < 0 ? 0 : end - pointAt - 1;
-    if (count > DecimalVector.NARROW_DIGITS) {
-      BigInteger magnitude = readWide(bytes, first, end, count);
-      put(row, new BigDecimal(isNegative ? magnitude.negate() : magnitude, places));
-    } else if (isNegative && digits == 0 && output instanceof DoubleVector) {
+    if (isNegative && (high | low) == 0 && output instanceof DoubleVector) {
       putSpecial(row, -0.0);
+    } else if (count <= DecimalVector.NARROW_DIGITS) {
+      putRead(row, isNegative ? -low : low, places);
+    } else if (isNegative) {
+      put(row, TwoLongs.highOfNegation(high, low), -low, places);
     } else {
-      putRead(row, isNegative ? -digits : digits, places);
+      put(row, high, low, places);
     }
     return true;
   }
 
-  /** Reads so many digits, a long at a time, and passes over a point among them. */
-  private BigInteger readWide(byte[] bytes, int start, int end, int count) {
-    BigInteger number = BigInteger.ZERO;
-    long digits = 0;
-    for (int at = start, left = count; at < end; at++) {
-      if (bytes[at] != point) {
-        digits = digits * 10 + (bytes[at] - '0');
-        if (--left % DecimalVector.NARROW_DIGITS == 0) {
-          number = number.multiply(PAST_NARROW).add(BigInteger.valueOf(digits));
-          digits = 0;
-        }
-      }
-    }
-    return number;
+  /** The size of one such as {@code E-05}, if it is all of the range. Otherwise negative. */
+  private int negativeExponent(byte[] bytes, int start, int end) {
+    int length = end - start - 2;
+    return output instanceof DoubleVector
+            && (length == 1 || length == 2)
+            && (bytes[start] == 'E' || bytes[start] == 'e')
+            && bytes[start + 1] == '-'
+        ? (int) EightDigits.parse(EightDigits.loadPadded(bytes, start + 2), length)
+        : -1;
   }
 
   /** In a column of whole numbers, 1.000 is as likely to be a thousand as one. */

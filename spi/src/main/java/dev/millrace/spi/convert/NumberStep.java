@@ -1,22 +1,20 @@
 package dev.millrace.spi.convert;
 
+import static dev.millrace.spi.data.DecimalVector.DIGITS_IN_TWO_LONGS;
+
 import dev.millrace.spi.data.Column;
 import dev.millrace.spi.data.DataType;
 import dev.millrace.spi.data.DataType.Kind;
 import dev.millrace.spi.data.DecimalVector;
 import dev.millrace.spi.data.DoubleVector;
 import dev.millrace.spi.data.LongVector;
+import dev.millrace.spi.data.TwoLongs;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 
 /** A step that ends in a number or a boolean. It holds the rules for what fits each such type. */
 abstract class NumberStep extends Step {
-  /** Below these, every decimal survives a trip through binary floating point. */
-  private static final long SAFE_IN_DOUBLE = 1_000_000_000_000_000L;
-
-  private static final long SAFE_IN_SINGLE = 1_000_000;
-  private static final int LARGEST_EXACT_POWER_IN_SINGLE = 10;
   private static final String FRACTION = "digits of its fraction";
 
   private final Kind kind;
@@ -53,7 +51,7 @@ abstract class NumberStep extends Step {
         : Math.min(precision, DecimalVector.NARROW_DIGITS);
   }
 
-  /** Stores {@code digits / 10^places}, with no object if it fits as it is. Places are 0 to 18. */
+  /** Stores {@code digits / 10^places}, with no object if it fits as it is. Places are 0 to 38. */
   final void put(int row, long digits, int places) {
     if (output instanceof LongVector whole) {
       if (places == 0 && digits >= least && digits <= most) {
@@ -64,27 +62,47 @@ abstract class NumberStep extends Step {
       if (putDecimal(decimals, row, digits, places)) {
         return;
       }
-    } else if (kind == Kind.DOUBLE) {
-      // Both operands are exact, so the division rounds correctly.
-      if (digits > -SAFE_IN_DOUBLE && digits < SAFE_IN_DOUBLE) {
-        ((DoubleVector) output).set(row, digits / (double) Digits.POWERS[places]);
+    } else {
+      double nearest = Floats.keeping(digits, places, kind == Kind.SINGLE);
+      if (!Double.isNaN(nearest)) {
+        ((DoubleVector) output).set(row, nearest);
         return;
       }
-    } else if (digits > -SAFE_IN_SINGLE
-        && digits < SAFE_IN_SINGLE
-        && places <= LARGEST_EXACT_POWER_IN_SINGLE) {
-      ((DoubleVector) output).set(row, digits / (float) Digits.POWERS[places]);
-      return;
     }
     put(row, BigDecimal.valueOf(digits, places));
   }
 
+  /** The same for digits in {@link TwoLongs}. */
+  final void put(int row, long high, long low, int places) {
+    if (high == low >> 63) {
+      put(row, low, places);
+      return;
+    }
+    int zeros = zerosToAdd(places);
+    int room =
+        precision == DataType.ANY ? DIGITS_IN_TWO_LONGS : Math.min(precision, DIGITS_IN_TWO_LONGS);
+    if (output instanceof DecimalVector decimals
+        && zeros >= 0
+        && TwoLongs.surelyFits(high, room - zeros)) {
+      long factor = Digits.POWERS[zeros];
+      decimals.set(row, TwoLongs.highOfProduct(high, low, factor), low * factor, places + zeros);
+    } else {
+      put(row, TwoLongs.toDecimal(high, low, places));
+    }
+  }
+
+  /** To reach the target's places. Negative if that takes a {@link BigDecimal}. */
+  private int zerosToAdd(int places) {
+    int zeros = scale == DataType.ANY ? 0 : scale - places;
+    return zeros < Digits.POWERS.length && scale <= DIGITS_IN_TWO_LONGS ? zeros : -1;
+  }
+
   private boolean putDecimal(DecimalVector decimals, int row, long digits, int places) {
-    int wanted = scale == DataType.ANY ? places : scale;
-    int zeros = wanted - places;
-    if (zeros < 0 || zeros >= Digits.POWERS.length) {
+    int zeros = zerosToAdd(places);
+    if (zeros < 0) {
       return false;
     }
+    int wanted = places + zeros;
     long low = digits * Digits.POWERS[zeros];
     long high = Math.multiplyHigh(digits, Digits.POWERS[zeros]);
     if (high == low >> 63 && low >= least && low <= most && wanted <= DecimalVector.NARROW_DIGITS) {

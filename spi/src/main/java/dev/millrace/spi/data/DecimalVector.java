@@ -1,8 +1,6 @@
 package dev.millrace.spi.data;
 
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,11 +131,7 @@ public final class DecimalVector extends Vector {
       return BigDecimal.valueOf(unscaled[row], scales[row]);
     }
     BigDecimal value = wide[row];
-    if (value == null) {
-      ByteBuffer digits = ByteBuffer.allocate(2 * Long.BYTES).putLong(high(row)).putLong(low(row));
-      value = new BigDecimal(new BigInteger(digits.array()), wideScale(row));
-    }
-    return value;
+    return value != null ? value : TwoLongs.toDecimal(high(row), low(row), wideScale(row));
   }
 
   @Override

@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.spi.data.BadRowException;
+import dev.millrace.spi.data.Batch;
+import dev.millrace.spi.data.BytesVector;
 import dev.millrace.spi.data.Column;
 import dev.millrace.spi.data.DataType;
 import dev.millrace.spi.data.DecimalVector;
@@ -19,9 +21,12 @@ import dev.millrace.spi.data.LongVector;
 import dev.millrace.spi.data.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Random;
 import java.util.UUID;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -103,6 +108,51 @@ class NumberConversionTest {
     }
   }
 
+  @Property(seed = "1", tries = 20_000)
+  void wideDecimalFitsExactlyWhenBigDecimalSaysSo(
+      @ForAll @Chars({'0', '1', '9'}) @StringLength(min = 17, max = 40) String digits,
+      @ForAll boolean isNegative,
+      @ForAll @IntRange(max = 40) int places,
+      @ForAll @IntRange(min = -2, max = 20) int morePlaces,
+      @ForAll @IntRange(min = -2, max = 2) int spareDigits) {
+    BigDecimal value = new BigDecimal(new BigInteger((isNegative ? "-" : "") + digits), places);
+    BigDecimal cut = value.setScale(Math.max(0, places + morePlaces), RoundingMode.DOWN);
+    DataType type = DataType.decimal(Math.max(1, cut.precision() + spareDigits), cut.scale());
+    String text = value.toPlainString();
+    if (cut.compareTo(value) == 0 && cut.precision() <= type.precision()) {
+      assertThat(read(text, type)).isEqualTo(cut.toPlainString());
+      assertThat(Cells.cast(text, DataType.DECIMAL, type, EXACT)).isEqualTo(cut.toPlainString());
+    } else {
+      assertThatThrownBy(() -> read(text, type)).isInstanceOf(BadRowException.class);
+      assertThatThrownBy(() -> Cells.cast(text, DataType.DECIMAL, type, EXACT))
+          .isInstanceOf(BadRowException.class);
+    }
+  }
+
+  @Property(seed = "1", tries = 200)
+  void eachNumberOfABatchIsSpeltAsAlone(
+      @ForAll long seed, @ForAll @IntRange(max = Batch.CAPACITY) int firstLong) {
+    Random random = new Random(seed);
+    DecimalVector numbers = new DecimalVector();
+    for (int row = 0; row < Batch.CAPACITY; row++) {
+      boolean isShort = row < firstLong;
+      BigInteger digits = new BigInteger(random.nextInt(isShort ? 27 : 80), random);
+      numbers.set(
+          row,
+          new BigDecimal(
+              random.nextBoolean() ? digits : digits.negate(), random.nextInt(isShort ? 8 : 20)));
+      numbers.nulls[row] = random.nextInt(10) == 0;
+    }
+    BytesVector text =
+        (BytesVector)
+            Conversion.between(Column.of("c", DataType.DECIMAL), Cells.TEXT, EXACT)
+                .apply(numbers, Batch.CAPACITY);
+    for (int row = 0; row < Batch.CAPACITY; row++) {
+      assertThat(text.nulls[row] ? null : text.string(row))
+          .isEqualTo(numbers.nulls[row] ? null : numbers.get(row).toPlainString());
+    }
+  }
+
   @Property(seed = "1", tries = 5000)
   void numbersOfUpToEightDigitsSurviveText(
       @ForAll @IntRange(max = 99_999_999) int digits, @ForAll @IntRange(max = 8) int places) {
@@ -173,9 +223,50 @@ class NumberConversionTest {
         .isEqualTo((double) Float.parseFloat(brief));
   }
 
+  @Property(seed = "1", tries = 20_000)
+  void aFloatTakesTheNearestValueOnlyIfThatKeepsEveryDigit(
+      @ForAll long seed, @ForAll boolean isSingle, @ForAll boolean hasExponent) {
+    Random random = new Random(seed);
+    long digits = random.nextLong() >> (isSingle ? 33 + random.nextInt(12) : random.nextInt(16));
+    BigDecimal value = BigDecimal.valueOf(digits, random.nextInt(25));
+    String text = hasExponent ? digits + "E-" + value.scale() : value.toPlainString();
+    double nearest = isSingle ? Float.parseFloat(text) : Double.parseDouble(text);
+    MathContext sameDigits =
+        new MathContext(value.stripTrailingZeros().precision(), RoundingMode.HALF_EVEN);
+    DataType type = isSingle ? DataType.SINGLE : DataType.DOUBLE;
+    if (new BigDecimal(nearest).round(sameDigits).compareTo(value) == 0
+        || NumberStep.shortest(nearest, isSingle).compareTo(value) == 0) {
+      assertThat(((DoubleVector) parse(text, type, EXACT)).values[0]).isEqualTo(nearest);
+    } else {
+      assertThatThrownBy(() -> parse(text, type, EXACT)).isInstanceOf(BadRowException.class);
+    }
+  }
+
+  @Property(seed = "1", tries = 20_000)
+  void aFloatIsSpeltWithItsFewestDigits(
+      @ForAll long digits,
+      @ForAll @IntRange(min = -20, max = 30) int places,
+      @ForAll boolean isSingle) {
+    BigDecimal given = BigDecimal.valueOf(digits, places);
+    DoubleVector vector = new DoubleVector();
+    vector.set(0, isSingle ? given.floatValue() : given.doubleValue());
+    Assume.that(Double.isFinite(vector.values[0]));
+    BigDecimal fewest = NumberStep.shortest(vector.values[0], isSingle);
+    int exponent = fewest.precision() - fewest.scale() - 1;
+    String expected =
+        exponent >= -4 && exponent < 15
+            ? fewest.toPlainString()
+            : "%sE%+03d".formatted(fewest.scaleByPowerOfTen(-exponent).toPlainString(), exponent);
+    DataType type = isSingle ? DataType.SINGLE : DataType.DOUBLE;
+    assertThat(format(vector, type, EXACT)).isEqualTo(expected);
+    assertThat(format(vector, type, Cells.culture("de-DE"))).isEqualTo(expected.replace('.', ','));
+  }
+
   @ParameterizedTest
   @CsvSource({
     "1.0, 1",
+    "-0e-5, -0",
+    "-1.25e-300, -1.25E-300",
     "-0.0, -0",
     "0.0001, 0.0001",
     "1e-5, 1E-05",

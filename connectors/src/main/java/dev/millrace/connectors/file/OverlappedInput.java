@@ -8,11 +8,11 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has another thread fetch or decompress the next stretch of a stream while the reader works on
- * this one. It starts only after the first stretch, so a look at a header or a small file costs no
- * more.
+ * Has another thread fetch, decompress or decode the next stretch of a stream while the reader
+ * works on this one. It starts only after the first stretch, so a look at a header or a small file
+ * costs no more.
  */
-final class OverlappedInput extends BulkInput {
+public final class OverlappedInput extends BulkInput {
   private static final int STRETCH = 1 << 20;
 
   private final InputStream stream;
@@ -20,7 +20,7 @@ final class OverlappedInput extends BulkInput {
   private ByteBuffer current = ByteBuffer.allocate(0);
   private @Nullable CompletableFuture<ByteBuffer> next;
 
-  OverlappedInput(InputStream stream) {
+  public OverlappedInput(InputStream stream) {
     this.stream = stream;
   }
 

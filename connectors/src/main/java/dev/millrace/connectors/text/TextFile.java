@@ -2,6 +2,7 @@ package dev.millrace.connectors.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.connectors.file.OverlappedInput;
 import dev.millrace.spi.Messages;
 import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.file.InputFile;
@@ -83,7 +84,9 @@ public record TextFile(InputFile file, Charset charset, int start) {
     InputStream stream =
         charset.equals(UTF_8)
             ? file.open(0)
-            : new TranscodingStream(file.open(0), charset, () -> mismatch(file, charset, "UTF-8"));
+            : new OverlappedInput(
+                new TranscodingStream(
+                    file.open(0), charset, () -> mismatch(file, charset, "UTF-8")));
     try {
       stream.skipNBytes(offset);
       return stream;

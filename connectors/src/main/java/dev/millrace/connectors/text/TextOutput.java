@@ -62,7 +62,7 @@ public final class TextOutput {
     }
     String text = new String(utf8, offset, length, UTF_8);
     try {
-      ByteBuffer encoded = charset.newEncoder().encode(CharBuffer.wrap(text));
+      ByteBuffer encoded = charset.newEncoder().encode(CharBuffer.wrap(text.toCharArray()));
       file.write(encoded.array(), encoded.arrayOffset(), encoded.limit());
     } catch (CharacterCodingException e) {
       throw MillraceException.user(TextFile.ENCODING_ERROR, complaint(text), e)

@@ -16,7 +16,9 @@ import dev.millrace.spi.data.BytesVector;
 import dev.millrace.spi.data.Vector;
 import dev.millrace.spi.setting.Settings;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Supplier;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -99,6 +101,24 @@ class DelimitedPropertiesTest {
       @ForAll @IntRange(min = 1, max = 120) int splitSize) {
     Settings dataset = settings("{'firstRowAsHeader': true, " + dialect + "}");
     assertThat(read(write(rows, dataset, quotesAll), dataset, splitSize)).isEqualTo(rows);
+  }
+
+  @Property(seed = SEED, tries = 40)
+  void manyRowsWithLongValuesReadBack(
+      @ForAll("tables") List<List<String>> few,
+      @ForAll("dialects") String dialect,
+      @ForAll boolean quotesAll,
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    List<List<String>> rows = new ArrayList<>();
+    while (!few.isEmpty() && rows.size() < 200) {
+      rows.add(
+          few.get(random.nextInt(few.size())).stream()
+              .map(value -> value == null ? null : value.repeat(1 << random.nextInt(11)))
+              .toList());
+    }
+    Settings dataset = settings("{'firstRowAsHeader': true, " + dialect + "}");
+    assertThat(read(write(rows, dataset, quotesAll), dataset, 1 << 16)).isEqualTo(rows);
   }
 
   @Provide

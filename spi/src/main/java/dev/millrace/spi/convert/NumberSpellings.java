@@ -1,11 +1,8 @@
 package dev.millrace.spi.convert;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.millrace.spi.convert.ConversionOptions.Spelling;
 import java.math.BigDecimal;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +19,17 @@ final class NumberSpellings {
   private static final int MOST_FRACTION_DIGITS = 16_383;
   private static final Pattern SEPARATED = Pattern.compile("[-+]?[0-9]*+[.,][0-9.,]*+");
 
+  private enum Group {
+    SIGN,
+    WHOLE,
+    SEPARATOR,
+    FRACTION,
+    EXPONENT
+  }
+
   private final @Nullable Locale culture;
   private final char point;
-  private @Nullable Pattern form;
+  private @Nullable ShapeMatcher<Group> form;
 
   NumberSpellings(Spelling spelling) {
     culture = spelling.culture();
@@ -35,22 +40,24 @@ final class NumberSpellings {
     if (text.length() > MOST_WHOLE_DIGITS + MOST_FRACTION_DIGITS) {
       throw tooManyDigits();
     }
-    Matcher parts = form().matcher(withLeadingSign(text));
-    if (!parts.matches() || (parts.group("whole") == null && parts.group("fraction") == null)) {
+    ShapeMatcher<Group> parts = form();
+    if (!parts.matches(withLeadingSign(text))
+        || !(parts.has(Group.WHOLE) || parts.has(Group.FRACTION))
+        || (parts.has(Group.SEPARATOR) && parts.initial(Group.WHOLE) == '0')) {
       throw notANumber(text);
     }
-    String whole = requireNonNullElse(parts.group("whole"), "0");
-    String separator = parts.group("separator");
-    String fraction = parts.group("fraction");
-    if (culture == null && fraction == null && hasOneComma(whole)) {
+    String whole = parts.text(Group.WHOLE);
+    if (culture == null && !parts.has(Group.FRACTION) && hasOneComma(whole)) {
       throw needsCulture("has a comma that may separate thousands or decimals");
     }
-    BigDecimal value =
-        new BigDecimal(
-            parts.group("sign")
-                + (separator == null ? whole : whole.replace(separator, ""))
-                + (fraction == null ? "" : "." + fraction)
-                + requireNonNullElse(parts.group("exponent"), ""));
+    StringBuilder plain = new StringBuilder(parts.text(Group.SIGN));
+    for (int i = 0; i < whole.length(); i++) {
+      if (Character.isDigit(whole.charAt(i))) {
+        plain.append(whole.charAt(i));
+      }
+    }
+    plain.append('.').append(parts.text(Group.FRACTION)).append(parts.text(Group.EXPONENT));
+    BigDecimal value = new BigDecimal(plain.toString());
     if (value.precision() - value.scale() > MOST_WHOLE_DIGITS
         || value.scale() > MOST_FRACTION_DIGITS) {
       throw tooManyDigits();
@@ -58,16 +65,17 @@ final class NumberSpellings {
     return value;
   }
 
-  private Pattern form() {
+  private ShapeMatcher<Group> form() {
     if (form == null) {
       // Groups of two are India's: 12,34,567.
-      form =
+      Pattern pattern =
           Pattern.compile(
-              "(?<sign>[-+]?)(?<whole>[1-9][0-9]{0,2}(?<separator>["
+              "(?<sign>[-+]?)(?<whole>[0-9]{1,3}(?<separator>["
                   + (point == '.' ? ',' : '.')
                   + " \u00A0\u202F'’])(?:[0-9]{2,3}\\k<separator>){0,30}[0-9]{3}|[0-9]++)?(?:["
                   + point
                   + "](?<fraction>[0-9]++)?)?(?<exponent>[eE][-+]?[0-9]{1,9})?");
+      form = new ShapeMatcher<>(Group.values(), pattern);
     }
     return form;
   }

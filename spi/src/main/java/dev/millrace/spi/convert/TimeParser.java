@@ -110,9 +110,10 @@ final class TimeParser extends TimeStep {
 
   private void readSpelling(String text, int row) {
     if (spellings == null) {
-      spellings = new DateSpellings(culture);
+      spellings = new DateSpellings(culture, isTimeOfDay);
     }
-    if (!scan(text) && !scan(isTimeOfDay ? spellings.timeAsIso(text) : spellings.dateAsIso(text))) {
+    if (!scan(text)
+        && !(spellings.rewrite(text) && scan(spellings.iso.array, 0, spellings.iso.size))) {
       throw Unfit.notA(
           (isTimeOfDay ? "a valid time of day" : "a valid date")
               + (culture == null ? "" : " in culture '" + culture.toLanguageTag() + "'"),

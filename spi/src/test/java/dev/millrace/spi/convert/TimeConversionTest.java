@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.spi.data.BadRowException;
+import dev.millrace.spi.data.Batch;
 import dev.millrace.spi.data.BytesVector;
 import dev.millrace.spi.data.Column;
 import dev.millrace.spi.data.DataType;
@@ -19,12 +20,16 @@ import dev.millrace.spi.data.OffsetVector;
 import dev.millrace.spi.data.Ticks;
 import dev.millrace.spi.data.Vector;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -141,6 +146,25 @@ class TimeConversionTest {
   void ambiguousDateNamesTheSettingThatMendsIt(String text) {
     assertThatThrownBy(() -> read(text, DataType.DATE_TIME, TRUNCATING))
         .hasMessageContaining("'dateTimeFormat'");
+  }
+
+  @Property(seed = "1", tries = 50)
+  void valuesOfOneShapeAreEachReadForThemselves(@ForAll long seed) {
+    Random random = new Random(seed);
+    List<String> patterns =
+        List.of("M/d/yyyy h:mm:ss a", "yyyyMMddHHmmss", "EEE, d MMMM yyyy HH:mm:ss");
+    LocalDateTime[] times = new LocalDateTime[Batch.CAPACITY];
+    String[] texts = new String[times.length];
+    for (int row = 0; row < times.length; row++) {
+      times[row] = LocalDateTime.of(1900, 1, 1, 0, 0).plusSeconds(random.nextLong(1L << 32));
+      String pattern = patterns.get(random.nextInt(patterns.size()));
+      texts[row] = DateTimeFormatter.ofPattern(pattern, Locale.US).format(times[row]);
+    }
+    LongVector read =
+        (LongVector)
+            Conversion.between(Cells.TEXT, Column.of("c", DataType.DATE_TIME), culture("en-US"))
+                .apply(Cells.texts(texts), texts.length);
+    assertThat(read.values).isEqualTo(Stream.of(times).mapToLong(Ticks::of).toArray());
   }
 
   @Test

@@ -54,13 +54,21 @@ final class StandInTables {
 
   static Optional<Table> find(Connection connection, TableName name, SqlLanguage language)
       throws SQLException {
+    // The exact spelling wins, and finding it spares a list of all the tables.
+    boolean isInternal =
+        List.of(StandInTable.TEMPORARY, StorageFormat.HIDDEN_SCHEMA).contains(name.schema());
+    Optional<Table> exact =
+        isInternal || name.schema().isEmpty() ? Optional.empty() : describe(connection, name);
+    if (exact.isPresent()) {
+      return exact;
+    }
     List<TableName> existing = names(connection);
     List<String> searchPath = List.of(Schemas.defaultFor(language));
     Optional<TableName> found = name.chooseFrom(existing, searchPath);
     if (found.isEmpty() && isPostgresDefault(name, language)) {
       found = new TableName("", name.table()).chooseFrom(existing, searchPath);
     }
-    return found.isEmpty() ? Optional.empty() : Optional.of(describe(connection, found.get()));
+    return found.isEmpty() ? Optional.empty() : describe(connection, found.get());
   }
 
   static void create(
@@ -112,13 +120,17 @@ final class StandInTables {
     return new Staging(staging, ORDER_COLUMN);
   }
 
-  private static StandInTable describe(Connection connection, TableName name) throws SQLException {
-    List<StoredColumn> stored = ColumnCatalog.columns(connection, name.schema(), name.table());
-    return new StandInTable(
-        name,
-        stored.stream().map(StandInTables::field).toList(),
-        stored,
-        KeyCatalog.keys(connection, name.schema(), name.table()));
+  private static Optional<Table> describe(Connection connection, TableName name)
+      throws SQLException {
+    List<StoredColumn> stored = ColumnCatalog.columns(connection, name);
+    return stored.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new StandInTable(
+                name,
+                stored.stream().map(StandInTables::field).toList(),
+                stored,
+                KeyCatalog.keys(connection, name)));
   }
 
   private static Table.Field field(StoredColumn stored) {

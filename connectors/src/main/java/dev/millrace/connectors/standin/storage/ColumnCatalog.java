@@ -2,15 +2,19 @@ package dev.millrace.connectors.standin.storage;
 
 import static dev.millrace.connectors.standin.storage.StorageFormat.literal;
 import static dev.millrace.connectors.standin.storage.StorageFormat.quote;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
+import dev.millrace.connectors.database.TableName;
+import dev.millrace.connectors.database.jdbc.JdbcQueries;
 import dev.millrace.spi.Json;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -45,30 +49,33 @@ public final class ColumnCatalog {
   /**
    * The columns of a table or view in order, or none if there is no such thing.
    *
-   * @param schema a plain name in any letter case; {@code temp} for a temporary table
-   * @param name likewise
+   * @param name as DuckDB's catalog spells it, with the schema {@code temp} for a temporary table
    */
-  public static List<StoredColumn> columns(Connection connection, String schema, String name)
+  public static List<StoredColumn> columns(Connection connection, TableName name)
       throws SQLException {
+    return read(connection, "table_name = ?", name.table()).getOrDefault(name, List.of());
+  }
+
+  /** DuckDB goes through all its columns for any question, so this takes no longer. */
+  public static Map<TableName, List<StoredColumn>> all(Connection connection) throws SQLException {
+    return read(connection, "true");
+  }
+
+  private static Map<TableName, List<StoredColumn>> read(
+      Connection connection, String condition, String... parameters) throws SQLException {
     String sql =
         """
-        SELECT column_name, data_type, is_nullable, comment, column_default, is_generated
-        FROM duckdb_columns()
-        WHERE NOT internal AND lower(table_name) = lower(?)
-          AND lower(CASE WHEN database_name = 'temp' THEN 'temp' ELSE schema_name END) = lower(?)
-        ORDER BY column_index\
-        """;
-    try (PreparedStatement query = connection.prepareStatement(sql)) {
-      query.setString(1, name);
-      query.setString(2, schema);
-      List<StoredColumn> columns = new ArrayList<>();
-      try (ResultSet row = query.executeQuery()) {
-        while (row.next()) {
-          columns.add(column(row));
-        }
-      }
-      return columns;
-    }
+        SELECT column_name, data_type, is_nullable, comment, column_default, is_generated, %s, table_name
+        FROM duckdb_columns() WHERE NOT internal AND %s ORDER BY column_index\
+        """
+            .formatted(StorageFormat.SCHEMA, condition);
+    return JdbcQueries.list(
+            connection,
+            sql,
+            row -> Map.entry(new TableName(row.getString(7), row.getString(8)), column(row)),
+            parameters)
+        .stream()
+        .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
   }
 
   /**

@@ -2,15 +2,20 @@ package dev.millrace.connectors.standin.storage;
 
 import static dev.millrace.connectors.standin.storage.StorageFormat.literal;
 import static dev.millrace.connectors.standin.storage.StorageFormat.quote;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
+import dev.millrace.connectors.database.TableName;
+import dev.millrace.connectors.database.jdbc.JdbcQueries;
 import dev.millrace.spi.Json;
 import dev.millrace.spi.data.Column;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.UUID;
 import tools.jackson.databind.JsonNode;
@@ -30,6 +35,22 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class KeyCatalog {
   private static final String NULLS = "_nulls";
+
+  private static final String INDEXED_KEYS =
+      """
+      SELECT database_name, schema_name, table_name, comment AS entry, index_name
+      FROM duckdb_indexes() WHERE starts_with(comment, '{"key":')
+      """;
+
+  private static final String ALL_KEYS =
+      INDEXED_KEYS
+          + """
+          UNION ALL
+          SELECT database_name, schema_name, table_name, to_json({
+            'primary': constraint_type = 'PRIMARY KEY', 'columns': constraint_column_names
+          })::VARCHAR, NULL
+          FROM duckdb_constraints() WHERE constraint_type IN ('PRIMARY KEY', 'UNIQUE')
+          """;
 
   private KeyCatalog() {}
 
@@ -97,42 +118,46 @@ public final class KeyCatalog {
   }
 
   /**
-   * A table's keys, DuckDB's own included. The names are as {@link ColumnCatalog#columns} takes.
+   * An existing table's keys, DuckDB's own included. The name is as {@link ColumnCatalog#columns}
+   * takes.
    */
-  public static List<StoredKey> keys(Connection connection, String schema, String table)
+  public static List<StoredKey> keys(Connection connection, TableName name) throws SQLException {
+    // To list its own, DuckDB goes through every check of every table. T-SQL's tables have none.
+    String ownKey =
+        "SELECT max(key) FROM (DESCRIBE %s.%s)"
+            .formatted(quote(name.schema()), quote(name.table()));
+    String keys = JdbcQueries.text(connection, ownKey).isPresent() ? ALL_KEYS : INDEXED_KEYS;
+    return read(connection, keys, "table_name = ?", name.table()).getOrDefault(name, List.of());
+  }
+
+  /** The keys of every table that has any. */
+  public static Map<TableName, List<StoredKey>> all(Connection connection) throws SQLException {
+    return read(connection, ALL_KEYS, "true");
+  }
+
+  private static Map<TableName, List<StoredKey>> read(
+      Connection connection, String keys, String condition, String... parameters)
       throws SQLException {
     String sql =
-        """
-        SELECT entry, index_name FROM (
-          SELECT database_name, schema_name, table_name, comment AS entry, index_name
-          FROM duckdb_indexes() WHERE starts_with(comment, '{"key":')
-          UNION ALL
-          SELECT database_name, schema_name, table_name, to_json({
-            'primary': constraint_type = 'PRIMARY KEY', 'columns': constraint_column_names
-          })::VARCHAR, NULL
-          FROM duckdb_constraints() WHERE constraint_type IN ('PRIMARY KEY', 'UNIQUE'))
-        WHERE lower(table_name) = lower(?)
-          AND lower(CASE WHEN database_name = 'temp' THEN 'temp' ELSE schema_name END) = lower(?)
-        ORDER BY entry\
-        """;
-    try (PreparedStatement query = connection.prepareStatement(sql)) {
-      query.setString(1, table);
-      query.setString(2, schema);
-      List<StoredKey> keys = new ArrayList<>();
-      try (ResultSet row = query.executeQuery()) {
-        while (row.next()) {
-          JsonNode entry = Json.parse(row.getString(1));
-          String index = row.getString(2);
-          keys.add(
-              new StoredKey(
-                  Json.text(entry, "key"),
-                  entry.path("primary").asBoolean(),
-                  entry.path("columns").valueStream().map(JsonNode::asString).toList(),
-                  index == null ? "" : quote(schema) + "." + index,
-                  Json.text(entry, "filter")));
-        }
-      }
-      return keys;
-    }
+        "SELECT entry, index_name, %s, table_name FROM (%s) WHERE %s ORDER BY entry"
+            .formatted(StorageFormat.SCHEMA, keys, condition);
+    return JdbcQueries.list(
+            connection,
+            sql,
+            row -> Map.entry(new TableName(row.getString(3), row.getString(4)), key(row)),
+            parameters)
+        .stream()
+        .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+  }
+
+  private static StoredKey key(ResultSet row) throws SQLException {
+    JsonNode entry = Json.parse(row.getString(1));
+    String index = row.getString(2);
+    return new StoredKey(
+        Json.text(entry, "key"),
+        entry.path("primary").asBoolean(),
+        entry.path("columns").valueStream().map(JsonNode::asString).toList(),
+        index == null ? "" : quote(row.getString(3)) + "." + index,
+        Json.text(entry, "filter"));
   }
 }

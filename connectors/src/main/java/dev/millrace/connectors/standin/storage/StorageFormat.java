@@ -24,6 +24,11 @@ public final class StorageFormat {
   /** One row for each load, written in the load's own transaction. */
   public static final String COMMITS = HIDDEN_SCHEMA + ".commits";
 
+  /**
+   * In a row of DuckDB's catalog: its table's schema, which is {@code temp} for a temporary one.
+   */
+  static final String SCHEMA = "CASE WHEN database_name = 'temp' THEN 'temp' ELSE schema_name END";
+
   // A struct of nulls is not a null, hence the CASE in each constructor.
   private static final List<String> OBJECTS =
       List.of(

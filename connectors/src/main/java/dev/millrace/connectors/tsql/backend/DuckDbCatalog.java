@@ -14,6 +14,7 @@ import dev.millrace.connectors.tsql.syntax.Definition;
 import dev.millrace.connectors.tsql.syntax.Definition.UniqueKey;
 import dev.millrace.connectors.tsql.syntax.TSqlType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -97,12 +98,15 @@ public final class DuckDbCatalog implements Catalog {
                 + spelling.literal(name.table()))
         .stream()
         .findFirst()
-        .map(this::withFields);
+        .map(bare -> withFields(bare, storedColumns(bare)));
   }
 
   @Override
   public List<Relation> relations() {
-    return usersRelations().stream().map(this::withFields).toList();
+    Map<TableName, List<StoredColumn>> columns = database.use(ColumnCatalog::all);
+    return usersRelations().stream()
+        .map(bare -> withFields(bare, columns.getOrDefault(bare.name(), List.of())))
+        .toList();
   }
 
   private List<Relation> usersRelations() {
@@ -120,8 +124,8 @@ public final class DuckDbCatalog implements Catalog {
                 List.of()));
   }
 
-  private Relation withFields(Relation bare) {
-    List<Field> fields = storedColumns(bare).stream().map(DuckDbCatalog::field).toList();
+  private static Relation withFields(Relation bare, List<StoredColumn> columns) {
+    List<Field> fields = columns.stream().map(DuckDbCatalog::field).toList();
     return new Relation(bare.name(), bare.id(), bare.isView(), fields);
   }
 
@@ -142,20 +146,20 @@ public final class DuckDbCatalog implements Catalog {
   }
 
   List<StoredColumn> storedColumns(Relation table) {
-    return database.use(connection ->
-        ColumnCatalog.columns(connection, table.name().schema(), table.name().table()));
+    return database.use(connection -> ColumnCatalog.columns(connection, table.name()));
   }
 
   List<StoredKey> storedKeys(Relation table) {
-    return database.use(
-        connection -> KeyCatalog.keys(connection, table.name().schema(), table.name().table()));
+    return database.use(connection -> KeyCatalog.keys(connection, table.name()));
   }
 
   @Override
   public List<TableKey> keys() {
+    Map<TableName, List<StoredKey>> keys = database.use(KeyCatalog::all);
     return usersRelations().stream()
-        .flatMap(
-            table -> storedKeys(table).stream().map(key -> new TableKey(table.name(), key(key))))
+        .map(Relation::name)
+        .flatMap(table ->
+            keys.getOrDefault(table, List.of()).stream().map(key -> new TableKey(table, key(key))))
         .toList();
   }
 

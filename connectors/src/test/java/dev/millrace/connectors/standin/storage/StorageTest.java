@@ -3,6 +3,7 @@ package dev.millrace.connectors.standin.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.connectors.database.TableName;
 import dev.millrace.spi.data.Column;
 import dev.millrace.spi.data.DataType;
 import dev.millrace.spi.data.Ticks;
@@ -83,7 +84,7 @@ class StorageTest {
     run(ColumnCatalog.declare("u", "b", "decimal(19,4)", null));
     run("ROLLBACK");
 
-    assertThat(ColumnCatalog.columns(connection, "temp", "U"))
+    assertThat(ColumnCatalog.columns(connection, new TableName("temp", "u")))
         .containsExactly(new StoredColumn("b", "DECIMAL(19,4)", false, null, false, "money", null));
   }
 
@@ -116,13 +117,13 @@ class StorageTest {
     for (String sql : KeyCatalog.create("temp", "t", "PK_t", true, columns, "")) {
       run(sql);
     }
-    List<StoredKey> keys = KeyCatalog.keys(connection, "temp", "T");
+    List<StoredKey> keys = KeyCatalog.keys(connection, new TableName("temp", "t"));
 
     assertThat(keys).map(StoredKey::columns).containsExactly(List.of("a", "b"), List.of("c"));
     assertThat(keys.getFirst().name()).isEqualTo("PK_t");
     assertThat(keys).map(StoredKey::isPrimary).containsExactly(true, false);
     run("DROP INDEX " + keys.getFirst().index());
-    assertThat(KeyCatalog.keys(connection, "temp", "t")).hasSize(1);
+    assertThat(KeyCatalog.keys(connection, new TableName("temp", "t"))).hasSize(1);
   }
 
   @Test
@@ -140,7 +141,7 @@ class StorageTest {
   }
 
   private StoredColumn id() throws SQLException {
-    return ColumnCatalog.columns(connection, "main", "t").getFirst();
+    return ColumnCatalog.columns(connection, new TableName("main", "t")).getFirst();
   }
 
   private void keeps(DataType type, long... ascending) throws SQLException {
@@ -154,7 +155,8 @@ class StorageTest {
       run("INSERT INTO t VALUES (" + StoredTypes.fromTicks(type, "" + ticks) + ")");
       expected.addFirst("" + ticks);
     }
-    String stored = ColumnCatalog.columns(connection, "main", "t").getFirst().storedType();
+    String stored =
+        ColumnCatalog.columns(connection, new TableName("main", "t")).getFirst().storedType();
 
     assertThat(StoredTypes.of(stored)).contains(type);
     assertThat(

@@ -17,12 +17,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * T-SQL's foreign keys. DuckDB's own cannot be added to a table, do not cascade and mind the case
- * of text, so these lie in a hidden table, which the first one creates, and are checked after each
- * change and inside its transaction. No other writer can come between, since writers take turns.
+ * of text, so these lie in a hidden table, and are checked after each change and inside its
+ * transaction. No other writer can come between, since writers take turns.
  */
 public final class ForeignKeys {
-  private static final String NAME = "foreign_keys";
-  private static final String TABLE = HIDDEN_SCHEMA + "." + NAME;
+  private static final String TABLE = HIDDEN_SCHEMA + ".foreign_keys";
 
   /**
    * What a statement may have done to the rows of a table.
@@ -54,14 +53,10 @@ public final class ForeignKeys {
 
   public static ForeignKeys read(Connection connection) throws SQLException {
     ForeignKeys found = new ForeignKeys(connection);
-    if (found.hasRow(
-        "FROM duckdb_tables() WHERE schema_name = '%s' AND table_name = '%s'"
-            .formatted(HIDDEN_SCHEMA, NAME))) {
-      try (Statement query = connection.createStatement();
-          ResultSet row = query.executeQuery("SELECT entry FROM " + TABLE)) {
-        while (row.next()) {
-          found.keys.add(key(Json.parse(row.getString(1))));
-        }
+    try (Statement query = connection.createStatement();
+        ResultSet row = query.executeQuery("SELECT entry FROM " + TABLE)) {
+      while (row.next()) {
+        found.keys.add(key(Json.parse(row.getString(1))));
       }
     }
     return found;
@@ -77,7 +72,6 @@ public final class ForeignKeys {
   /** Fails if the rows break the key already. */
   public void add(StoredForeignKey key) throws SQLException {
     hasRow(key.check());
-    execute("CREATE TABLE IF NOT EXISTS " + TABLE + " (entry VARCHAR NOT NULL)");
     execute("INSERT INTO " + TABLE + " VALUES (" + entry(key) + ")");
   }
 

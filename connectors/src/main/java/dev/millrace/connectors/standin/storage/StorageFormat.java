@@ -9,8 +9,8 @@ import java.util.List;
 
 /**
  * What every stand-in file holds beside the user's tables: a hidden schema with the format's
- * version, the commit records, the identity sequences and the macros that {@link StoredTypes}
- * calls.
+ * version, the commit records, the foreign keys, the identity sequences and the macros that {@link
+ * StoredTypes} calls.
  *
  * <p>Files outlive releases. A change to anything that this package writes needs a new {@link
  * #VERSION}, and a step in {@link #check} that upgrades older files.
@@ -35,6 +35,7 @@ public final class StorageFormat {
           "CREATE SCHEMA $",
           "CREATE TABLE $.format AS SELECT " + VERSION + " AS version",
           "CREATE TABLE $.commits (id VARCHAR NOT NULL, committed TIMESTAMP NOT NULL)",
+          "CREATE TABLE $.foreign_keys (entry VARCHAR NOT NULL)",
           """
           CREATE MACRO $.date_time(t) AS
             CASE WHEN t IS NOT NULL THEN {'ticks': t::BIGINT} END\

@@ -10,7 +10,7 @@ import sys
 
 import polars as pl
 
-TYPES = {"bigint": pl.Int64, "int": pl.Int32, "date": pl.Date, "timestamp": pl.Datetime}
+TYPES = {"bigint": pl.Int64, "int": pl.Int32, "double": pl.Float64, "date": pl.Date, "timestamp": pl.Datetime}
 
 
 def schema():

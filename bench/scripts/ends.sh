@@ -34,6 +34,8 @@ make_flawed() {
     TO '$1' (FORMAT csv)"
 }
 
+make_american() { duckdb -c "COPY (FROM '$MASTER') TO '$1' (FORMAT csv, DATEFORMAT '%-m/%-d/%Y')"; }
+
 # CSV files of a hundred rows, a hundred to a folder.
 make_files() {
   make_csv /dev/stdout | awk -v top="$1" 'NR == 1 { header = $0; next }

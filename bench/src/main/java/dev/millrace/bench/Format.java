@@ -7,6 +7,7 @@ import tools.jackson.databind.node.ObjectNode;
 enum Format {
   CSV("DelimitedText", "csv", "csv", "csv"),
   FLAWED_CSV("DelimitedText", "flawed.csv", "flawed", "csv"),
+  AMERICAN_CSV("DelimitedText", "american.csv", "american", "csv"),
   CSV_FILES("DelimitedText", "files", "files", "csv"),
   JSON("Json", "json", "json", "json"),
   PARQUET("Parquet", "parquet", "parquet", "parquet"),

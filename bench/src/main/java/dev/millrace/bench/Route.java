@@ -28,6 +28,7 @@ final class Route implements Job.Measurement {
           "bigint", "Int64",
           "int", "Int32",
           "decimal", "Decimal",
+          "double", "Double",
           "date", "Date",
           "timestamp", "DateTime",
           "uuid", "Guid");

@@ -224,6 +224,17 @@ record Routes(Sizes sizes) {
                 "%s rows of timestamps, UUIDs and wide decimals, CSV to Parquet"),
         export(Shape.TYPED.rows(2 * third))
             .named("shape-types-write", "The same rows, PostgreSQL to CSV"),
+        load(Shape.TYPED.rows(third), POSTGRES)
+            .named("shape-types-load", "%s such rows, CSV to PostgreSQL"),
+        csvToParquet(Shape.FLOATS.rows(2 * third))
+            .named("shape-floats-read", "%s rows of eight doubles, CSV to Parquet"),
+        byPolars(Shape.FLOATS.rows(2 * third), PARQUET, CSV)
+            .named("shape-floats-write", "The same rows, Parquet to CSV"),
+        new Route(sizes.usual(), FileEnd.of(Format.AMERICAN_CSV), PARQUET)
+            .typed()
+            .set("/translator/typeConversionSettings", object("{'culture': 'en-US'}"))
+            .beside("DuckDB", "duckdb_csv_to_parquet \"dateformat = '%m/%d/%Y'\"")
+            .named("shape-dates", "%s rows with dates such as 1/31/1995, CSV to typed Parquet"),
         load(Shape.LINEITEM.rows(10), POSTGRES)
             .named("shape-ten-rows", "%s rows, CSV to PostgreSQL"),
         new Route(sizes.third(), SMALL_FILES, SMALL_FILES)

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A kind of rows. Each value is a hash of its row's number, so every run gets the same data. */
 record Shape(String name, List<Field> fields) {
@@ -58,6 +59,16 @@ record Shape(String name, List<Field> fields) {
               new Field("changed", "timestamp", moment(3)),
               new Field("balance", "decimal(38, 10)", "hash(n) || '123.' || pick(n, 4, 1e9::int)"),
               new Field("rate", "decimal(30, 18)", "pick(n, 5, 1000) || '.' || hash(n) // 100")));
+
+  /** Measurements, which use all the digits that a double has. */
+  static final Shape FLOATS =
+      new Shape(
+          "floats",
+          IntStream.range(0, 8)
+              .mapToObj(i ->
+                  new Field(
+                      "x" + i, "double precision", "pick(n, %d, 2e9::int) / 7e%1$d".formatted(i)))
+              .toList());
 
   /** What the flows join to. */
   static final Shape PARTS =

@@ -44,6 +44,17 @@ class PackedArrayTest {
   }
 
   @Test
+  void aVeryLargeArrayIsNotIndented() {
+    String rows = "[" + (ROW + ",").repeat(20_000) + "7]";
+    String record = "{\"rows\":" + rows + ",\"after\":1}";
+
+    String printed = PackedArray.readRecord(record.getBytes(UTF_8)).toPrettyString();
+
+    assertThat(printed.lines()).hasSize(4);
+    assertThat(Json.parse(printed).equals(Json.parse(record))).isTrue();
+  }
+
+  @Test
   void anUncheckedArrayStaysPackedOnlyIfItCanBeRecorded() {
     assertThat(PackedArray.isPacked(unchecked("1.5e10").path("rows"))).isTrue();
     for (String unfit : List.of("1e1000", "9".repeat(901), "[".repeat(200) + "]".repeat(200))) {

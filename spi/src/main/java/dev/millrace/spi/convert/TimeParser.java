@@ -22,6 +22,9 @@ final class TimeParser extends TimeStep {
   private static final Pattern DURATION =
       Pattern.compile("(-?)(?:(\\d{1,5})\\.)?(\\d{1,6})(:\\d\\d:[\\d.]+)");
 
+  /** Fewer are not worth the memory of {@link KnownDates}. */
+  private static final int MANY_TEXTS = 4096;
+
   private final IsoScanner scanner = new IsoScanner();
   private @Nullable IsoDates dates;
   private final boolean isTimeOfDay;
@@ -30,6 +33,8 @@ final class TimeParser extends TimeStep {
   private final @Nullable DotNetDateFormat format;
   private final boolean readsIso;
   private @Nullable DateSpellings spellings;
+  private @Nullable KnownDates known;
+  private int shortTexts;
 
   TimeParser(Column target, ConversionOptions options) {
     super(target, options);
@@ -63,7 +68,32 @@ final class TimeParser extends TimeStep {
       putScanned(row);
       return;
     }
-    String spelt = text.string(row).strip();
+    if (isTimeOfDay || output instanceof OffsetVector || !KnownDates.isShort(text, row)) {
+      read(text.string(row).strip(), row);
+    } else if (known == null) {
+      known = ++shortTexts < MANY_TEXTS ? null : new KnownDates();
+      read(text.string(row).strip(), row);
+    } else {
+      readOnce(known, text, row);
+    }
+  }
+
+  /** A value that has lost a part is read each time, so that each is counted. */
+  private void readOnce(KnownDates seen, BytesVector text, int row) {
+    LongVector times = (LongVector) output;
+    long ticks = seen.get(text, row);
+    if (ticks != KnownDates.UNKNOWN) {
+      times.set(row, ticks);
+      return;
+    }
+    long truncatedBefore = truncated();
+    read(text.string(row).strip(), row);
+    if (!times.nulls[row] && truncated() == truncatedBefore) {
+      seen.put(text, row, times.values[row]);
+    }
+  }
+
+  private void read(String spelt, int row) {
     if (spelt.isEmpty()) {
       output.setNull(row);
     } else if (!isTimeOfDay && spelt.equalsIgnoreCase("infinity")) {

@@ -10,6 +10,7 @@ import static dev.millrace.spi.convert.ConversionOptions.EXACT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.spi.convert.ConversionOptions.Spelling;
 import dev.millrace.spi.data.BadRowException;
 import dev.millrace.spi.data.Batch;
 import dev.millrace.spi.data.BytesVector;
@@ -17,6 +18,7 @@ import dev.millrace.spi.data.Column;
 import dev.millrace.spi.data.DataType;
 import dev.millrace.spi.data.LongVector;
 import dev.millrace.spi.data.OffsetVector;
+import dev.millrace.spi.data.TextStyle;
 import dev.millrace.spi.data.Ticks;
 import dev.millrace.spi.data.Vector;
 import java.time.LocalDate;
@@ -165,6 +167,39 @@ class TimeConversionTest {
             Conversion.between(Cells.TEXT, Column.of("c", DataType.DATE_TIME), culture("en-US"))
                 .apply(Cells.texts(texts), texts.length);
     assertThat(read.values).isEqualTo(Stream.of(times).mapToLong(Ticks::of).toArray());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {40, 4000, 40_000})
+  void datesThatComeAgainAreReadAlike(int different) {
+    Random random = new Random(1);
+    DateTimeFormatter american = DateTimeFormatter.ofPattern("M/d/yyyy");
+    Conversion reading =
+        Conversion.between(Cells.TEXT, Column.of("c", DataType.DATE), culture("en-US"));
+    for (int batch = 0; batch < 40; batch++) {
+      List<LocalDateTime> days =
+          random
+              .ints(Batch.CAPACITY, 0, different)
+              .mapToObj(LocalDateTime.of(1950, 1, 1, 0, 0)::plusDays)
+              .toList();
+      String[] texts = days.stream().map(american::format).toArray(String[]::new);
+      assertThat(((LongVector) reading.apply(Cells.texts(texts), texts.length)).values)
+          .isEqualTo(days.stream().mapToLong(Ticks::of).toArray());
+    }
+  }
+
+  @Test
+  void aDateThatComesAgainIsCountedEachTimeThatItLosesItsHour() {
+    Spelling hours = new Spelling(null, Map.of(DataType.Kind.DATE, "yyyyMMddHH"));
+    Conversion reading =
+        Conversion.between(
+            Cells.TEXT,
+            Column.of("c", DataType.DATE),
+            new ConversionOptions(true, false, TextStyle.DELIMITED, hours, hours));
+    for (int batch = 0; batch < 5000; batch++) {
+      assertThat(reading.apply(Cells.texts("2024013107", " "), 2).nulls).startsWith(false, true);
+    }
+    assertThat(reading.truncated()).isEqualTo(5000);
   }
 
   @Test

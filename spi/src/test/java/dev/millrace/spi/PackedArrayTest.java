@@ -48,7 +48,10 @@ class PackedArrayTest {
     String rows = "[" + (ROW + ",").repeat(20_000) + "7]";
     String record = "{\"rows\":" + rows + ",\"after\":1}";
 
-    String printed = PackedArray.readRecord(record.getBytes(UTF_8)).toPrettyString();
+    String printed =
+        Json.MAPPER
+            .writerWithDefaultPrettyPrinter()
+            .writeValueAsString(PackedArray.readRecord(record.getBytes(UTF_8)));
 
     assertThat(printed.lines()).hasSize(4);
     assertThat(Json.parse(printed).equals(Json.parse(record))).isTrue();

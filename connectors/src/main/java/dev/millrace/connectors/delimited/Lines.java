@@ -12,6 +12,7 @@ final class Lines {
   private static final int MOST = 64;
 
   private static final int FEWEST = 8;
+  private static final int CACHE_LINE = 64;
   private static final int USUAL_BYTES = 256 << 10;
 
   /** Spells the field that a line has left out, with what follows it. */
@@ -49,7 +50,7 @@ final class Lines {
    */
   void start(int from, int to, int mostBytes) {
     // Lines that lay a power of two apart would compete for the same few places in the cache.
-    room = (mostBytes + 63) & -64 | 64;
+    room = (Math.ceilDiv(mostBytes, CACHE_LINE) | 1) * CACHE_LINE;
     int count = Math.min(to - from, Math.clamp(USUAL_BYTES / room, FEWEST, MOST));
     if (bytes.length < count * room) {
       bytes = new byte[count * room];

@@ -15,6 +15,7 @@ import java.sql.Statement;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -124,6 +125,28 @@ class StorageTest {
     assertThat(keys).map(StoredKey::isPrimary).containsExactly(true, false);
     run("DROP INDEX " + keys.getFirst().index());
     assertThat(KeyCatalog.keys(connection, new TableName("temp", "t"))).hasSize(1);
+  }
+
+  @Test
+  void allTablesAreDescribedAsEachIsAlone() throws SQLException {
+    run("CREATE TABLE \"é\" (a INTEGER PRIMARY KEY, b INTEGER)");
+    run("CREATE TABLE \"É\" (c INTEGER)");
+    for (String sql :
+        KeyCatalog.create("main", "É", "k", true, List.of(Column.of("c", DataType.INT32)), "")) {
+      run(sql);
+    }
+
+    for (var table : Map.of("é", List.of("a", "b"), "É", List.of("c")).entrySet()) {
+      TableName name = new TableName("main", table.getKey());
+      assertThat(ColumnCatalog.columns(connection, name))
+          .isEqualTo(ColumnCatalog.all(connection).get(name))
+          .map(StoredColumn::name)
+          .isEqualTo(table.getValue());
+      assertThat(KeyCatalog.keys(connection, name))
+          .isEqualTo(KeyCatalog.all(connection).get(name))
+          .map(StoredKey::columns)
+          .containsExactly(table.getValue().subList(0, 1));
+    }
   }
 
   @Test

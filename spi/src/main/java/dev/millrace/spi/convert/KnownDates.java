@@ -1,54 +1,58 @@
 package dev.millrace.spi.convert;
 
 import dev.millrace.spi.data.BytesVector;
-import java.util.Arrays;
+import dev.millrace.spi.data.Ticks;
 
 /**
- * What short texts have been read as, in whatever spelling or format. A column of dates has few
- * different ones, and looking one up is many times quicker than reading it. For one thread.
+ * The days that short texts have been read as, in whatever spelling or format. A column of dates
+ * has few different ones, and looking one up is many times quicker than reading it. For one thread.
  */
 final class KnownDates {
-  static final long UNKNOWN = Long.MIN_VALUE;
-
   /** Longer text has a time of day, and seldom comes twice. */
   private static final int LONGEST = 12;
 
-  private static final int SLOT_BITS = 13;
-  private static final int MOST = 3 << (SLOT_BITS - 2);
+  private static final int MOST_SLOTS = 1 << 13;
   private static final long MIXER = 0x9E3779B97F4A7C15L;
+  private static final int DAY_SHIFT = 40;
+  private static final long BELOW_DAY = (1L << DAY_SHIFT) - 1;
 
-  /** The first eight bytes; the others, with the length; and the ticks. */
-  private static final int ENTRY = 3;
+  /** For each slot, the first eight bytes; and then the length, the other bytes and the day. */
+  private long[] entries = new long[2 * 16];
 
-  private final long[] entries = new long[ENTRY << SLOT_BITS];
   private int count;
 
   static boolean isShort(BytesVector text, int row) {
     return text.length(row) > 0 && text.length(row) <= LONGEST;
   }
 
-  /** The ticks of a short text, or {@link #UNKNOWN}. */
+  /** The ticks of a short text; negative if it is not known. */
   long get(BytesVector text, int row) {
-    int at = find(front(text, row), back(text, row));
-    return entries[at + 1] == 0 ? UNKNOWN : entries[at + 2];
+    long found = entries[find(front(text, row), back(text, row)) + 1];
+    return found == 0 ? -1 : (found >>> DAY_SHIFT) * Ticks.PER_DAY;
   }
 
+  /** Keeps only a midnight. A full table starts afresh, and larger unless it is at its largest. */
   void put(BytesVector text, int row, long ticks) {
-    if (++count > MOST) {
-      Arrays.fill(entries, 0);
+    if (ticks < 0 || ticks >= Ticks.YEAR_10000 || ticks % Ticks.PER_DAY != 0) {
+      return;
+    }
+    int slots = entries.length / 2;
+    if (++count > slots - slots / 4) {
+      entries = new long[2 * Math.min(2 * slots, MOST_SLOTS)];
       count = 1;
     }
     int at = find(front(text, row), back(text, row));
     entries[at] = front(text, row);
-    entries[at + 1] = back(text, row);
-    entries[at + 2] = ticks;
+    entries[at + 1] = back(text, row) | (ticks / Ticks.PER_DAY) << DAY_SHIFT;
   }
 
   /** Its entry, or else an empty one. */
   private int find(long front, long back) {
-    int at = ENTRY * (int) (((front * MIXER + back) * MIXER) >>> (Long.SIZE - SLOT_BITS));
-    while (entries[at + 1] != 0 && (entries[at] != front || entries[at + 1] != back)) {
-      at = at + ENTRY == entries.length ? 0 : at + ENTRY;
+    int last = entries.length - 2;
+    int at = (int) (((front * MIXER + back) * MIXER) >>> 48) & last;
+    while (entries[at + 1] != 0
+        && (entries[at] != front || (entries[at + 1] & BELOW_DAY) != back)) {
+      at = (at + 2) & last;
     }
     return at;
   }

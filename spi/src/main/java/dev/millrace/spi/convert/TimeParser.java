@@ -22,9 +22,6 @@ final class TimeParser extends TimeStep {
   private static final Pattern DURATION =
       Pattern.compile("(-?)(?:(\\d{1,5})\\.)?(\\d{1,6})(:\\d\\d:[\\d.]+)");
 
-  /** Fewer are not worth the memory of {@link KnownDates}. */
-  private static final int MANY_TEXTS = 4096;
-
   private final IsoScanner scanner = new IsoScanner();
   private @Nullable IsoDates dates;
   private final boolean isTimeOfDay;
@@ -33,8 +30,7 @@ final class TimeParser extends TimeStep {
   private final @Nullable DotNetDateFormat format;
   private final boolean readsIso;
   private @Nullable DateSpellings spellings;
-  private @Nullable KnownDates known;
-  private int shortTexts;
+  private final KnownDates known = new KnownDates();
 
   TimeParser(Column target, ConversionOptions options) {
     super(target, options);
@@ -70,26 +66,23 @@ final class TimeParser extends TimeStep {
     }
     if (isTimeOfDay || output instanceof OffsetVector || !KnownDates.isShort(text, row)) {
       read(text.string(row).strip(), row);
-    } else if (known == null) {
-      known = ++shortTexts < MANY_TEXTS ? null : new KnownDates();
-      read(text.string(row).strip(), row);
     } else {
-      readOnce(known, text, row);
+      readOnce(text, row);
     }
   }
 
   /** A value that has lost a part is read each time, so that each is counted. */
-  private void readOnce(KnownDates seen, BytesVector text, int row) {
+  private void readOnce(BytesVector text, int row) {
     LongVector times = (LongVector) output;
-    long ticks = seen.get(text, row);
-    if (ticks != KnownDates.UNKNOWN) {
+    long ticks = known.get(text, row);
+    if (ticks >= 0) {
       times.set(row, ticks);
       return;
     }
     long truncatedBefore = truncated();
     read(text.string(row).strip(), row);
     if (!times.nulls[row] && truncated() == truncatedBefore) {
-      seen.put(text, row, times.values[row]);
+      known.put(text, row, times.values[row]);
     }
   }
 

@@ -52,6 +52,10 @@ public final class KeyCatalog {
           FROM duckdb_constraints() WHERE constraint_type IN ('PRIMARY KEY', 'UNIQUE')
           """;
 
+  private static final String VIEW =
+      "SELECT view_name FROM duckdb_views() WHERE NOT internal AND %s = ? AND view_name = ?"
+          .formatted(StorageFormat.SCHEMA);
+
   private KeyCatalog() {}
 
   /**
@@ -122,6 +126,10 @@ public final class KeyCatalog {
    * takes.
    */
   public static List<StoredKey> keys(Connection connection, TableName name) throws SQLException {
+    // A view has none, and cannot be described once a table of its query is gone.
+    if (JdbcQueries.text(connection, VIEW, name.schema(), name.table()).isPresent()) {
+      return List.of();
+    }
     // To list its own, DuckDB goes through every check of every table. T-SQL's tables have none.
     String ownKey =
         "SELECT max(key) FROM (DESCRIBE %s.%s)"

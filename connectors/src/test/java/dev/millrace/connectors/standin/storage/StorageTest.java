@@ -150,6 +150,15 @@ class StorageTest {
   }
 
   @Test
+  void aViewWhoseTableIsGoneHasNoKeys() throws SQLException {
+    run("CREATE TABLE t (a INTEGER PRIMARY KEY)");
+    run("CREATE VIEW v AS FROM t");
+    run("DROP TABLE t");
+
+    assertThat(KeyCatalog.keys(connection, new TableName("main", "v"))).isEmpty();
+  }
+
+  @Test
   void aLaterFormatIsRefused() throws SQLException {
     StorageFormat.check(connection);
     run("UPDATE millrace_internal.format SET version = 2");

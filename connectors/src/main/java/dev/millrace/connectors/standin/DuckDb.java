@@ -1,5 +1,6 @@
 package dev.millrace.connectors.standin;
 
+import static dev.millrace.connectors.standin.storage.StorageFormat.CATALOG;
 import static dev.millrace.connectors.standin.storage.StorageFormat.literal;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,9 +17,6 @@ import org.duckdb.DuckDBDriver;
 
 /** One running DuckDB with one file attached, and no way to reach another file or the network. */
 final class DuckDb implements AutoCloseable {
-  /** The file's own name will not do: {@code Sales.duckdb} would hide the schema {@code Sales}. */
-  static final String CATALOG = "standin";
-
   /** Names the environment variable that sets how much DuckDB holds before it spills to disk. */
   static final String MEMORY_VARIABLE = "MILLRACE_LOCAL_MEMORY";
 

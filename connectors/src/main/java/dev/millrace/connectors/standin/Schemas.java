@@ -19,6 +19,7 @@ final class Schemas {
 
   /** Does nothing if the schema exists. */
   static void create(Connection connection, String schema) throws SQLException {
+    StorageFormat.checkNewSchema(schema);
     Statements.update(
         connection,
         "CREATE SCHEMA IF NOT EXISTS " + StorageFormat.quote(schema),

@@ -40,7 +40,7 @@ final class StandInTables {
         "SELECT table_schema, table_name FROM information_schema.tables"
             + " WHERE table_catalog = ? AND table_schema <> ? ORDER BY ALL";
     try (PreparedStatement query = connection.prepareStatement(sql)) {
-      query.setString(1, DuckDb.CATALOG);
+      query.setString(1, StorageFormat.CATALOG);
       query.setString(2, StorageFormat.HIDDEN_SCHEMA);
       List<TableName> names = new ArrayList<>();
       try (ResultSet row = query.executeQuery()) {

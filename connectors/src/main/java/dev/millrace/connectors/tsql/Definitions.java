@@ -78,6 +78,7 @@ record Definitions(SessionState session, Frame frame, ScriptListener listener) {
     if (session.tables.findSchema(create.name()).isPresent()) {
       throw exists(create.name(), create.at());
     }
+    session.tables.catalog().checkNewSchema(create.name());
     session.database.execute("CREATE SCHEMA " + Spelling.quote(create.name()));
   }
 

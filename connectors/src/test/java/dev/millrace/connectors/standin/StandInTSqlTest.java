@@ -45,6 +45,20 @@ class StandInTSqlTest {
   }
 
   @Test
+  void aSchemaThatWouldHideTheTemporaryTablesIsRefused() {
+    String refusal = "cannot have a schema named 'Temp'";
+
+    assertThatThrownBy(() -> database.sql("CREATE SCHEMA Temp")).hasMessageContaining(refusal);
+    assertThatThrownBy(() ->
+            database.load(
+                TextRows.of("a", List.of("1")), "Temp.t", "{`tableOption`: `autoCreate`}"))
+        .hasMessageContaining(refusal);
+
+    assertThat(database.sql("CREATE TABLE #t (a int); INSERT INTO #t VALUES (1); SELECT a FROM #t"))
+        .containsExactly("1");
+  }
+
+  @Test
   void theEndsOfEveryTypesRangeSurviveLoadsAndReopening() {
     database.sql(
         """

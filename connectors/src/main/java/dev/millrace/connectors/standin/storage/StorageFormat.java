@@ -18,6 +18,9 @@ import java.util.List;
 public final class StorageFormat {
   public static final int VERSION = 1;
 
+  /** The file's own name will not do: {@code Sales.duckdb} would hide the schema {@code Sales}. */
+  public static final String CATALOG = "standin";
+
   /** Not the user's: leave it out of every list of schemas, tables and columns. */
   public static final String HIDDEN_SCHEMA = "millrace_internal";
 
@@ -28,6 +31,8 @@ public final class StorageFormat {
    * In a row of DuckDB's catalog: its table's schema, which is {@code temp} for a temporary one.
    */
   static final String SCHEMA = "CASE WHEN database_name = 'temp' THEN 'temp' ELSE schema_name END";
+
+  private static final List<String> DATABASES = List.of("temp", "system", "memory", CATALOG);
 
   // A struct of nulls is not a null, hence the CASE in each constructor.
   private static final List<String> OBJECTS =
@@ -79,6 +84,16 @@ public final class StorageFormat {
           "StandInUnreadable",
           "The file has format %d, and this release reads format %d. Upgrade Millrace, or delete the file to start again from the seed."
               .formatted(found, VERSION));
+    }
+  }
+
+  /** DuckDB would make such a schema, and then fail on every name in it or in its namesake. */
+  public static void checkNewSchema(String name) {
+    if (DATABASES.stream().anyMatch(name::equalsIgnoreCase)) {
+      throw MillraceException.unsupported(
+          ("A stand-in cannot have a schema named '%s', which DuckDB keeps for itself. Use another"
+                  + " name, or a real server.")
+              .formatted(name));
     }
   }
 

@@ -21,6 +21,9 @@ public interface Catalog {
   /** The user's schemas. */
   List<String> schemas();
 
+  /** Refuses a name that the target cannot give a schema. */
+  default void checkNewSchema(String name) {}
+
   /** The schemas that stand for dbo, in the order in which they are searched. */
   List<String> searchPath();
 

@@ -64,6 +64,11 @@ public final class DuckDbCatalog implements Catalog {
   }
 
   @Override
+  public void checkNewSchema(String name) {
+    StorageFormat.checkNewSchema(name);
+  }
+
+  @Override
   public List<String> searchPath() {
     return List.of(HOME, "main");
   }

@@ -65,7 +65,7 @@ final class DuckDbCells {
         }
       }
       case BytesVector text -> DuckDbTexts.write(text, rows, to, memory, at);
-      case DecimalVector decimals -> writeDecimals(decimals, width(type), rows, to, memory, at);
+      case DecimalVector decimals -> writeDecimals(decimals, type, rows, to, memory, at);
       case DoubleVector floats -> {
         for (int row = 0; row < rows; row++) {
           if (type.kind() == DataType.Kind.SINGLE) {
@@ -110,11 +110,19 @@ final class DuckDbCells {
   }
 
   private static void writeDecimals(
-      DecimalVector from, int width, int rows, DuckDBWritableVector to, ByteBuffer memory, int at) {
+      DecimalVector from,
+      DataType type,
+      int rows,
+      DuckDBWritableVector to,
+      ByteBuffer memory,
+      int at) {
+    int width = width(type);
     for (int row = 0; row < rows; row++) {
       if (from.nulls[row] || from.scales[row] != DecimalVector.WIDE) {
         put(memory, width, at + row, from.unscaled[row]);
-      } else if (width > Long.BYTES && from.isInTwoLongs(row)) {
+      } else if (width > Long.BYTES
+          && from.isInTwoLongs(row)
+          && from.wideScale(row) == type.scale()) {
         int place = (at + row) * width;
         memory.putLong(place, from.low(row)).putLong(place + Long.BYTES, from.high(row));
       } else {

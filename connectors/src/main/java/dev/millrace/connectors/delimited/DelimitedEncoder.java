@@ -131,8 +131,8 @@ final class DelimitedEncoder implements TextTarget.LargeRowEncoder {
   }
 
   private void appendEscaped(byte[] bytes, int start, int end, Bytes into) {
-    for (int at = start; at < end; at += PIECE) {
-      appendPiece(bytes, at, at + Math.min(PIECE, end - at), into);
+    for (int left = end - start; left > 0; left -= PIECE) {
+      appendPiece(bytes, end - left, end - Math.max(0, left - PIECE), into);
     }
   }
 

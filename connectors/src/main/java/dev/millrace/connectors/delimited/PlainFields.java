@@ -68,19 +68,15 @@ final class PlainFields {
   /** Adds a field to each line, or a gap where its value needs more care. */
   void addTo(Lines lines, BytesVector values) {
     boolean needsNoCheck = needsNoCheck(values);
-    for (int row = lines.first; row < lines.end; row++) {
-      if (!values.nulls[row]) {
-        row = needsNoCheck ? addNumerals(lines, values, row) : addTexts(lines, values, row);
-        if (row == lines.end) {
-          return;
-        }
+    for (int row = lines.first; row < lines.end; ) {
+      int next =
+          values.nulls[row]
+              ? addNulls(lines, values.nulls, row)
+              : needsNoCheck ? addNumerals(lines, values, row) : addTexts(lines, values, row);
+      if (next == row) {
+        lines.addGap(next++, column);
       }
-      if (values.nulls[row] && nullFieldLength <= Words.SIZE) {
-        Words.put(lines.bytes, lines.ends[row], nullField);
-        lines.ends[row] += nullFieldLength;
-      } else {
-        lines.addGap(row, column);
-      }
+      row = next;
     }
   }
 
@@ -88,8 +84,21 @@ final class PlainFields {
     return takesNumerals && values.holdsNumerals();
   }
 
-  // These two return the row that they stop at. They call nothing and hold their arrays in locals,
+  // These three return the row that they stop at. They hold their arrays in locals,
   // since the compiler reads every field again after a word has been stored.
+
+  private int addNulls(Lines lines, boolean[] nulls, int from) {
+    byte[] target = lines.bytes;
+    int[] places = lines.ends;
+    int row = from;
+    for (int last = nullFieldLength > Words.SIZE ? from : lines.end;
+        row < last && nulls[row];
+        row++) {
+      Words.put(target, places[row], nullField);
+      places[row] += nullFieldLength;
+    }
+    return row;
+  }
 
   private int addNumerals(Lines lines, BytesVector values, int from) {
     byte[] source = values.data();

@@ -89,7 +89,10 @@ final class NumberFormatter extends Step {
       }
       long value = values[row];
       int scale = places[row];
-      if (value <= -EightDigits.LIMIT || value >= EightDigits.LIMIT || (scale & -8) != 0) {
+      if (value <= -EightDigits.LIMIT
+          || value >= EightDigits.LIMIT
+          || scale < 0
+          || scale >= EightDigits.WIDTH) {
         break;
       }
       int at = row * SHORT_ROOM + 1;

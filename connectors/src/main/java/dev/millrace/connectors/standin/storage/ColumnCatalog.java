@@ -2,12 +2,8 @@ package dev.millrace.connectors.standin.storage;
 
 import static dev.millrace.connectors.standin.storage.StorageFormat.literal;
 import static dev.millrace.connectors.standin.storage.StorageFormat.quote;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
 
 import dev.millrace.connectors.database.TableName;
-import dev.millrace.connectors.database.jdbc.JdbcQueries;
 import dev.millrace.spi.Json;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -56,7 +52,7 @@ public final class ColumnCatalog {
     return read(connection, "table_name = ?", name.table()).getOrDefault(name, List.of());
   }
 
-  /** DuckDB goes through all its columns for any question, so this takes no longer. */
+  /** DuckDB goes through all its columns for any question, so this takes little longer. */
   public static Map<TableName, List<StoredColumn>> all(Connection connection) throws SQLException {
     return read(connection, "true");
   }
@@ -65,17 +61,11 @@ public final class ColumnCatalog {
       Connection connection, String condition, String... parameters) throws SQLException {
     String sql =
         """
-        SELECT column_name, data_type, is_nullable, comment, column_default, is_generated, %s, table_name
+        SELECT column_name, data_type, is_nullable, comment, column_default, is_generated, %s
         FROM duckdb_columns() WHERE NOT internal AND %s ORDER BY column_index\
         """
-            .formatted(StorageFormat.SCHEMA, condition);
-    return JdbcQueries.list(
-            connection,
-            sql,
-            row -> Map.entry(new TableName(row.getString(7), row.getString(8)), column(row)),
-            parameters)
-        .stream()
-        .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+            .formatted(CatalogRows.TABLE, condition);
+    return CatalogRows.byTable(connection, sql, ColumnCatalog::column, parameters);
   }
 
   /**

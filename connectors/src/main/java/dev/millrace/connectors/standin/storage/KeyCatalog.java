@@ -2,9 +2,6 @@ package dev.millrace.connectors.standin.storage;
 
 import static dev.millrace.connectors.standin.storage.StorageFormat.literal;
 import static dev.millrace.connectors.standin.storage.StorageFormat.quote;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
 
 import dev.millrace.connectors.database.TableName;
 import dev.millrace.connectors.database.jdbc.JdbcQueries;
@@ -53,8 +50,8 @@ public final class KeyCatalog {
           """;
 
   private static final String VIEW =
-      "SELECT view_name FROM duckdb_views() WHERE NOT internal AND %s = ? AND view_name = ?"
-          .formatted(StorageFormat.SCHEMA);
+      "SELECT view_name FROM duckdb_views() WHERE NOT internal AND schema_name = ? AND view_name ="
+          + " ?";
 
   private KeyCatalog() {}
 
@@ -147,15 +144,9 @@ public final class KeyCatalog {
       Connection connection, String keys, String condition, String... parameters)
       throws SQLException {
     String sql =
-        "SELECT entry, index_name, %s, table_name FROM (%s) WHERE %s ORDER BY entry"
-            .formatted(StorageFormat.SCHEMA, keys, condition);
-    return JdbcQueries.list(
-            connection,
-            sql,
-            row -> Map.entry(new TableName(row.getString(3), row.getString(4)), key(row)),
-            parameters)
-        .stream()
-        .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+        "SELECT entry, index_name, %s FROM (%s) WHERE %s ORDER BY entry"
+            .formatted(CatalogRows.TABLE, keys, condition);
+    return CatalogRows.byTable(connection, sql, KeyCatalog::key, parameters);
   }
 
   private static StoredKey key(ResultSet row) throws SQLException {
@@ -165,7 +156,7 @@ public final class KeyCatalog {
         Json.text(entry, "key"),
         entry.path("primary").asBoolean(),
         entry.path("columns").valueStream().map(JsonNode::asString).toList(),
-        index == null ? "" : quote(row.getString(3)) + "." + index,
+        index == null ? "" : quote(CatalogRows.table(row).schema()) + "." + index,
         Json.text(entry, "filter"));
   }
 }

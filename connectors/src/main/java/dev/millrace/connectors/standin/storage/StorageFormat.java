@@ -27,11 +27,7 @@ public final class StorageFormat {
   /** One row for each load, written in the load's own transaction. */
   public static final String COMMITS = HIDDEN_SCHEMA + ".commits";
 
-  /**
-   * In a row of DuckDB's catalog: its table's schema, which is {@code temp} for a temporary one.
-   */
-  static final String SCHEMA = "CASE WHEN database_name = 'temp' THEN 'temp' ELSE schema_name END";
-
+  /** DuckDB's names for the databases that a connection has. */
   private static final List<String> DATABASES = List.of("temp", "system", "memory", CATALOG);
 
   // A struct of nulls is not a null, hence the CASE in each constructor.

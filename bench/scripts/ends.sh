@@ -36,10 +36,13 @@ make_flawed() {
 
 make_american() { duckdb -c "COPY (FROM '$MASTER') TO '$1' (FORMAT csv, DATEFORMAT '%-m/%-d/%Y')"; }
 
-# CSV files of a hundred rows, a hundred to a folder.
+# The same as make_files, two to a folder, in folders for months and days.
+make_days() { make_files "$1" 2 30; }
+
+# CSV files of a hundred rows. A folder holds $2 of them, or a hundred. Another holds $3 such folders, or all.
 make_files() {
-  make_csv /dev/stdout | awk -v top="$1" 'NR == 1 { header = $0; next }
-    (NR - 2) % 10000 == 0 { folder = top "/" NR; system("mkdir -p " folder) }
+  make_csv /dev/stdout | awk -v top="$1" -v files="${2:-100}" -v folders="${3:-0}" 'NR == 1 { header = $0; next }
+    (NR - 2) % (100 * files) == 0 { folder = top "/" (folders ? int(made++ / folders) "/" : "") NR; system("mkdir -p " folder) }
     (NR - 2) % 100 == 0 { close(file); file = folder "/" NR ".csv"; print header >file }
     { print >file }'
 }

@@ -68,6 +68,7 @@ public final class Bench implements Callable<Integer> {
             routes.codecs(),
             routes.stores(),
             routes.databases(),
+            new FarRoutes(sizes).jobs(),
             queries.lookups(),
             queries.previews(),
             List.of(

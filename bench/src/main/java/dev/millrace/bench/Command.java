@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
@@ -23,6 +24,12 @@ record Command(String script, Path folder, Map<String, String> variables) implem
   Command with(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(variables);
     all.putAll(more);
+    return new Command(script, folder, all);
+  }
+
+  Command withEachVariable(UnaryOperator<String> change) {
+    Map<String, String> all = new HashMap<>(variables);
+    all.replaceAll((name, value) -> change.apply(value));
     return new Command(script, folder, all);
   }
 

@@ -67,15 +67,20 @@ record FileEnd(Service service, Format format, String codec) implements End {
   @Override
   public void clear(Workspace workspace, Rows rows) throws IOException {
     if (isCloud()) {
-      workspace.command("rclone delete " + bucket() + "/out/").run();
+      workspace.command("rclone delete " + out()).run();
     }
     workspace.clearOutput();
   }
 
   @Override
   public Command check(Workspace workspace, Rows rows) throws IOException {
-    String download = isCloud() ? "rm -r out; rclone copy " + bucket() + "/out out; " : "";
+    String download = isCloud() ? "rm -r out; rclone copy " + out() + " out; " : "";
     return rows.command(workspace, download + format.checker).with("CODEC", codec);
+  }
+
+  /** The folder that it writes to, as rclone reaches it quickest. */
+  String out() {
+    return isCloud() ? bucket() + "/out/" : "out";
   }
 
   private boolean isPacked() {

@@ -16,6 +16,7 @@ enum Format {
   XML("Xml", "xml", "xml", ""),
   BINARY("Binary", "csv", "csv", "bytes"),
   BINARY_FILES("Binary", "files", "files", "bytes"),
+  BINARY_DAYS("Binary", "days", "days", "bytes"),
   /** An API's pages, or a JSON file that has one on each line. */
   PAGES("Json", "json", "pages", "pages"),
   /** What a Lookup or a preview answers. */
@@ -35,7 +36,7 @@ enum Format {
 
   /** Whether its input is a folder. */
   boolean isMany() {
-    return extension.equals("files");
+    return extension.equals("files") || this == BINARY_DAYS;
   }
 
   /** Whether a codec compresses the parts of a file, and not the whole. */

@@ -46,6 +46,7 @@ final class Route implements Job.Measurement {
   private Target target = Target.times(USUAL_RATIO).withinMebibytes(COPY_MEBIBYTES);
   private int mostRounds = Integer.MAX_VALUE;
   private boolean needsSpark;
+  private boolean isFar;
 
   Route(Rows rows, Source source, End sink) {
     this.rows = rows;
@@ -88,6 +89,12 @@ final class Route implements Job.Measurement {
     return this;
   }
 
+  /** With its servers behind a {@link DelayLine}. Waiting varies little, so one round is enough. */
+  Route far() {
+    isFar = true;
+    return once();
+  }
+
   Route via(Via worker) {
     via = worker;
     return this;
@@ -118,6 +125,13 @@ final class Route implements Job.Measurement {
             "{'source': {'type': '%sSource'}, 'dataset': %s, 'firstRowOnly': false}",
             source.kind(), reference("Dataset", "Source")));
     request = gateway -> gateway.runAndShow(PIPELINE);
+    return this;
+  }
+
+  /** A Delete of the sink's folder, in place of the Copy. */
+  Route delete() {
+    replaceActivity(
+        "Delete", object("{'dataset': %s, 'recursive': true}", reference("Dataset", "Sink")));
     return this;
   }
 
@@ -163,7 +177,9 @@ final class Route implements Job.Measurement {
     define(workspace, input);
     // Millrace syncs the files that it writes to a folder.
     String sync = sink.service() == Service.FILES && !isAnswer() ? "; sync -f ." : "";
-    Command peer = rows.command(workspace, peerScript + sync).with("IN", input);
+    Command near = rows.command(workspace, peerScript + sync).with("IN", input);
+    Command peer =
+        isFar ? sink.service().linkFar(workspace, source.service().linkFar(workspace, near)) : near;
     Command check = sink.check(workspace, rows).with(checkedColumns);
     return via.race(
         workspace,

@@ -288,7 +288,7 @@ record Routes(Sizes sizes) {
   }
 
   /** Two streams would be faster, but not atomic. */
-  private static Route load(Rows rows, TableEnd table) {
+  static Route load(Rows rows, TableEnd table) {
     return new Route(rows, CSV, table).beside("One psql stream", "postgres_load loaded $IN");
   }
 

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A linked service, with the server behind it, which is started on first use. */
@@ -28,6 +30,8 @@ enum Service {
     /** Defines the variables that the peers need, and returns the {@code typeProperties}. */
     String start(Workspace workspace) throws IOException;
   }
+
+  private static final Pattern PORT = Pattern.compile("(?:127\\.0\\.0\\.1:|\"port\":)(\\d+)");
 
   private final String linkedService;
   private final String type;
@@ -58,6 +62,19 @@ enum Service {
     ObjectNode runtime = Definitions.reference("IntegrationRuntime", "Nodes");
     workspace.write(
         "linkedService", linkedService, properties(workspace).set("connectVia", runtime));
+  }
+
+  /** As {@link #link}, by way of a {@link DelayLine}. Returns the peer, sent the same way. */
+  Command linkFar(Workspace workspace, Command peer) throws IOException {
+    String properties = Json.write(properties(workspace));
+    Matcher address = PORT.matcher(properties);
+    if (!address.find()) {
+      return peer;
+    }
+    String near = "\\b" + address.group(1) + "\\b";
+    String far = String.valueOf(DelayLine.before(Integer.parseInt(address.group(1))));
+    workspace.write("linkedService", linkedService, Json.parse(properties.replaceAll(near, far)));
+    return peer.withEachVariable(value -> value.replaceAll(near, far));
   }
 
   private ObjectNode properties(Workspace workspace) throws IOException {

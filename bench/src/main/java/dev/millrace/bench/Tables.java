@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 
 /** Many small tables to a CSV file each, through Lookup, ForEach and Copy. */
-record Tables(Via via, double ratio) implements Job.Measurement {
+record Tables(Via via, double ratio, boolean isFar) implements Job.Measurement {
   private static final Rows ROWS = Shape.LINEITEM.rows(200 * 1000);
   private static final String DIVIDE =
       """
@@ -17,8 +17,15 @@ record Tables(Via via, double ratio) implements Job.Measurement {
         new Job(
             "main-tables",
             "200 tables of 1,000 rows to CSV, through Lookup, ForEach and Copy",
-            new Tables(Via.COMMAND_LINE, 2)),
-        new Job("main-tables-server", "The same on a running server", new Tables(Via.SERVER, 1)));
+            new Tables(Via.COMMAND_LINE, 2, false)),
+        new Job(
+            "main-tables-server",
+            "The same on a running server",
+            new Tables(Via.SERVER, 1, false)));
+  }
+
+  static Job far() {
+    return new Job("far-tables", "As `main-tables`", new Tables(Via.COMMAND_LINE, 2, true));
   }
 
   @Override
@@ -29,7 +36,8 @@ record Tables(Via via, double ratio) implements Job.Measurement {
     }
     String whole = TableEnd.POSTGRES.fill(workspace, ROWS);
     workspace.once(DIVIDE, workspace.command(DIVIDE).with("IN", whole)::run);
-    Command peer = workspace.command("adbc csv 'small%'; sync -f .");
+    Command near = workspace.command("adbc csv 'small%'; sync -f .");
+    Command peer = isFar ? Service.POSTGRES.linkFar(workspace, near) : near;
     Command check = Routes.CSV.check(workspace, ROWS);
     Target target = Target.times(ratio).withinMebibytes(Route.COPY_MEBIBYTES);
     return via.race(
@@ -37,6 +45,6 @@ record Tables(Via via, double ratio) implements Job.Measurement {
         services,
         gateway -> gateway.run("ExportTables"),
         subject -> new Race(subject, "ADBC", peer, target, workspace::clearOutput, check::run),
-        workspace.rounds());
+        isFar ? 1 : workspace.rounds());
   }
 }

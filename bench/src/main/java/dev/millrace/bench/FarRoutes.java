@@ -1,0 +1,58 @@
+package dev.millrace.bench;
+
+import static dev.millrace.bench.Service.BLOB;
+import static dev.millrace.bench.Service.S3;
+import static dev.millrace.bench.Service.SFTP;
+import static dev.millrace.bench.Service.SMB;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Jobs whose servers are behind a {@link DelayLine}, where each question and answer counts. */
+record FarRoutes(Sizes sizes) {
+  private static final FileEnd BINARY = FileEnd.of(Format.BINARY);
+  private static final FileEnd DAYS = FileEnd.of(Format.BINARY_DAYS);
+
+  List<Job> jobs() {
+    Rows rows = sizes.usual();
+    return Stream.of(
+            List.of(
+                Routes.export(rows).far().named("far-export", "As `main-export`"),
+                Routes.load(rows, TableEnd.POSTGRES).far().named("far-load", "As `main-load`"),
+                Tables.far()),
+            store(BLOB, "blob:bench/"),
+            store(S3, "s3:bench/"),
+            store(SFTP, "sftp:"),
+            store(SMB, "$SHARE/"))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /**
+   * @param remote what rclone's paths in it start with
+   */
+  private List<Job> store(Service store, String remote) {
+    Rows rows = sizes.third();
+    Rows days = Shape.LINEITEM.rows(sizes.rows() / 100);
+    String name = "far-" + store.word();
+    String download = "rclone copy " + remote + "$IN out";
+    String upload = "rclone copy $IN " + remote + "out";
+    return List.of(
+        far(new Route(rows, BINARY.on(store), BINARY), download)
+            .named(name + "-read", "A file of %s rows, from " + store),
+        far(new Route(rows, BINARY, BINARY.on(store)), upload)
+            .named(name + "-write", "The same, to " + store),
+        far(new Route(days, DAYS.on(store), DAYS), download)
+            .named(name + "-days-read", "%s rows in files of 100, two to a folder, from " + store),
+        far(new Route(days, DAYS, DAYS.on(store)), upload)
+            .named(name + "-days-write", "The same, to " + store),
+        far(
+                new Route(days, DAYS, new Doomed(DAYS.on(store))).delete(),
+                "rclone delete --rmdirs " + remote + "out")
+            .named(name + "-days-delete", "A Delete of the same"));
+  }
+
+  private static Route far(Route route, String rclone) {
+    return route.beside("rclone", rclone).far();
+  }
+}

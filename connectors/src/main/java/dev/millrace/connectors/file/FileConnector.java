@@ -82,10 +82,7 @@ public final class FileConnector implements StorageConnector, SpreadConnector {
     Settings none = new Settings(Json.object(), dataset.toString());
     FileStore store = bind(dataset, none, null, cancellation).store();
     try {
-      for (PickedFiles.Disposal disposal : disposals) {
-        cancellation.check();
-        FlowFiles.dispose(store, disposal, id);
-      }
+      FlowFiles.dispose(store, disposals, id, cancellation);
     } finally {
       store.release();
     }

@@ -3,11 +3,13 @@ package dev.millrace.connectors.file;
 import dev.millrace.spi.Json;
 import dev.millrace.spi.file.FileEntry;
 import dev.millrace.spi.file.ReadSettings;
+import dev.millrace.spi.file.SideBySide;
 import dev.millrace.spi.setting.Setting;
 import dev.millrace.spi.setting.Settings;
 import dev.millrace.spi.task.Cancellation;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -47,14 +49,16 @@ final class FileDeletion {
       }
       return;
     }
-    List<FileEntry> doomed = new ArrayList<>();
-    selection.files(Compression.NONE).forEach(file -> doomed.add(file.entry()));
+    List<FileEntry> files =
+        selection.files(Compression.NONE).stream().map(StoredFile::entry).toList();
     boolean isFiltered = TimeFilter.of(settings).isSet() || NameRange.of(dataset).isSet();
-    if (isRecursive && !hasPattern && !isFiltered) {
-      selection.folders().stream()
-          .filter(folder -> !folder.path().equals(location.container()))
-          .forEach(doomed::add);
-    }
+    List<FileEntry> folders =
+        isRecursive && !hasPattern && !isFiltered
+            ? selection.folders().reversed().stream()
+                .filter(folder -> !folder.path().equals(location.container()))
+                .toList()
+            : List.of();
+    List<FileEntry> doomed = Stream.concat(files.stream(), folders.stream()).toList();
     for (FileEntry entry : doomed) {
       if (!FilePaths.isWithin(entry.path(), location.folder())) {
         throw settings.invalid(
@@ -63,12 +67,26 @@ final class FileDeletion {
                 .formatted(entry.path(), location.folder()));
       }
     }
-    for (FileEntry entry : doomed) {
-      cancellation.check();
-      if (dataset.store().delete(entry.path())) {
-        deleted.accept(entry);
-      }
+    Set<FileEntry> gone = ConcurrentHashMap.newKeySet();
+    Consumer<FileEntry> deletion =
+        entry -> {
+          cancellation.check();
+          if (dataset.store().delete(entry.path())) {
+            gone.add(entry);
+          }
+        };
+    try {
+      requests(dataset).forEach(files, deletion);
+      requests(dataset).insideFirst(folders, FileEntry::path, deletion);
+    } finally {
+      doomed.stream().filter(gone::contains).forEach(deleted);
     }
+  }
+
+  private static SideBySide requests(FileDataset dataset) {
+    int usual = dataset.store().parallelRequests();
+    long allowed = dataset.storeSettings().find(ReadSettings.MOST_CONNECTIONS).orElse(0L);
+    return new SideBySide(allowed > 0 ? (int) Math.min(allowed, usual) : usual);
   }
 
   /** In ADF, a parameter that comes out empty widens a Delete to the folder above. */

@@ -4,6 +4,7 @@ import dev.millrace.spi.Json;
 import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.connector.Tally;
 import dev.millrace.spi.file.FileEntry;
+import dev.millrace.spi.file.FileStore;
 import dev.millrace.spi.file.Format;
 import dev.millrace.spi.file.OutputFile;
 import dev.millrace.spi.file.Preserved;
@@ -17,7 +18,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -312,14 +312,17 @@ final class FileTransfer implements StorageConnector.Transfer {
    * by this very copy, holds the only copy of its contents.
    */
   private void deleteOriginals() {
-    for (Map.Entry<String, JsonNode> original : commitRecord.path("originals").properties()) {
-      source
-          .store()
-          .find(original.getKey())
-          .filter(file -> file.version().equals(original.getValue().asString()))
-          .filter(file -> !isOwnCopy(file))
-          .ifPresent(file -> source.store().delete(file.path()));
-    }
+    FileStore store = source.store();
+    store
+        .sideBySide()
+        .forEach(
+            List.copyOf(commitRecord.path("originals").properties()),
+            original ->
+                store
+                    .find(original.getKey())
+                    .filter(file -> file.version().equals(original.getValue().asString()))
+                    .filter(file -> !isOwnCopy(file))
+                    .ifPresent(file -> store.delete(file.path())));
   }
 
   /**

@@ -5,16 +5,23 @@ import dev.millrace.spi.connector.Part;
 import dev.millrace.spi.file.FileEntry;
 import dev.millrace.spi.file.FileStore;
 import dev.millrace.spi.file.PickedFiles;
+import dev.millrace.spi.file.SideBySide;
 import dev.millrace.spi.file.StorageConnector;
 import dev.millrace.spi.task.Cancellation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The files of a data flow's source, each a part. */
 record FlowFiles(FileSource source, List<FileEntry> files) implements PickedFiles {
+  /** A move reads and writes at once, and on a file server holds a connection for each. */
+  private static final int REQUESTS_A_MOVE = 4;
+
   static FlowFiles of(FileDataset dataset, Choice choice, Cancellation cancellation) {
     List<StoredFile> selected = new ArrayList<>();
     FileSource source =
@@ -29,7 +36,31 @@ record FlowFiles(FileSource source, List<FileEntry> files) implements PickedFile
   }
 
   /** Doing it again, after a crash, finishes what is left. */
-  static void dispose(FileStore store, Disposal disposal, String id) {
+  static void dispose(
+      FileStore store, List<Disposal> disposals, String id, Cancellation cancellation) {
+    requestsFor(store, disposals)
+        .forEach(
+            disposals,
+            disposal -> {
+              cancellation.check();
+              dispose(store, disposal, id + " " + disposal.path());
+            });
+  }
+
+  /** Where one file moves to another's place, their order decides what is left. */
+  private static SideBySide requestsFor(FileStore store, List<Disposal> disposals) {
+    Set<String> places = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    disposals.forEach(disposal -> places.add(disposal.path()));
+    List<String> destinations =
+        disposals.stream().map(Disposal::destination).filter(Objects::nonNull).toList();
+    if (destinations.isEmpty()) {
+      return store.sideBySide();
+    }
+    boolean areApart = destinations.stream().allMatch(places::add);
+    return new SideBySide(areApart ? Math.ceilDiv(store.parallelRequests(), REQUESTS_A_MOVE) : 1);
+  }
+
+  private static void dispose(FileStore store, Disposal disposal, String id) {
     Optional<FileEntry> file =
         store.find(disposal.path()).filter(found -> found.version().equals(disposal.version()));
     if (file.isEmpty() || disposal.path().equals(disposal.destination())) {

@@ -1,5 +1,7 @@
 package dev.millrace.connectors.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.spi.Messages;
 import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.file.FileEntry;
@@ -7,10 +9,15 @@ import dev.millrace.spi.file.FileStore;
 import dev.millrace.spi.file.PickedFiles;
 import dev.millrace.spi.task.Cancellation;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Finds the files that a data flow's source means, by Spark's rules. */
 final class FlowSelection {
@@ -70,7 +77,7 @@ final class FlowSelection {
     Location location = dataset.location();
     Optional<FileEntry> named = store.find(location.path());
     if (named.isPresent()) {
-      add(named.get());
+      add(List.of(named.get()));
     } else if (Glob.isPattern(location.path())) {
       addMatching(location.path().substring(location.container().length()));
     } else if (!mayBeMissing) {
@@ -91,55 +98,98 @@ final class FlowSelection {
     if (steps.getLast().equals(ANY_DEPTH)) {
       steps.add("*");
     }
-    descend(dataset.location().container(), steps);
+    add(follow(steps));
   }
 
-  private void descend(String path, List<String> steps) {
-    cancellation.check();
-    if (steps.isEmpty()) {
-      store.find(path).ifPresent(this::add);
-      return;
-    }
-    String step = steps.getFirst();
-    List<String> rest = steps.subList(1, steps.size());
-    if (!Glob.isPattern(step)) {
-      descend(FilePaths.join(path, step), rest);
-    } else if (store.find(path).filter(FileEntry::isFolder).isPresent()) {
-      if (step.equals(ANY_DEPTH)) {
-        descend(path, rest);
+  /** What the steps lead to from the container. */
+  private List<FileEntry> follow(List<String> steps) {
+    List<FileEntry> reached = List.of();
+    List<String> paths = List.of(dataset.location().container());
+    boolean areLookedUp = false;
+    for (String step : steps) {
+      if (Glob.isPattern(step)) {
+        List<FileEntry> folders = folders(areLookedUp ? reached : find(paths));
+        reached = step.equals(ANY_DEPTH) ? withSubfolders(folders) : children(folders, step);
+        paths = paths(folders(reached));
+      } else {
+        paths = paths.stream().map(path -> FilePaths.join(path, step)).toList();
       }
-      Glob glob = new Glob(step, store.ignoresCase());
-      for (FileEntry child : store.list(path)) {
-        if (isHidden(child) || !glob.matches(child.name())) {
-          continue;
-        }
-        if (rest.isEmpty()) {
-          add(child);
-        } else if (child.isFolder() && !(child.isLink() && step.equals(ANY_DEPTH))) {
-          descend(child.path(), step.equals(ANY_DEPTH) ? steps : rest);
-        }
+      areLookedUp = Glob.isPattern(step);
+    }
+    return areLookedUp ? reached : find(paths);
+  }
+
+  private List<FileEntry> find(List<String> paths) {
+    return store.sideBySide().map(paths, store::find).stream().flatMap(Optional::stream).toList();
+  }
+
+  private List<FileEntry> children(List<FileEntry> folders, String pattern) {
+    Glob glob = new Glob(pattern, store.ignoresCase());
+    List<FileEntry> matching = new ArrayList<>();
+    store
+        .listing()
+        .forEachIn(
+            paths(folders),
+            child -> {
+              cancellation.check();
+              if (!isHidden(child) && glob.matches(child.name())) {
+                matching.add(child);
+              }
+            });
+    return matching;
+  }
+
+  private List<FileEntry> withSubfolders(List<FileEntry> tops) {
+    Set<FileEntry> all = new LinkedHashSet<>(tops);
+    walk(tops, child -> child.isFolder() && !child.isLink() && !isHidden(child) && all.add(child));
+    return List.copyOf(all);
+  }
+
+  /**
+   * A folder means its own files, and those of its partitions, which count from the outermost of
+   * the folders that lead to them.
+   */
+  private void add(List<FileEntry> entries) {
+    List<FileEntry> folders = folders(entries);
+    Map<String, String> bases = new HashMap<>();
+    folders.forEach(folder -> bases.put(folder.path(), folder.path()));
+    Map<String, Found> files = new HashMap<>();
+    walk(
+        folders,
+        child -> {
+          String base = requireNonNull(bases.get(FilePaths.parent(child.path())));
+          if (!child.isFolder() && !isHidden(child)) {
+            files.put(child.path(), new Found(child, base));
+          }
+          boolean isPartition =
+              child.isFolder() && !child.isLink() && child.name().indexOf('=') > 0;
+          return isPartition && !base.equals(bases.put(child.path(), base));
+        });
+    files.forEach(found::putIfAbsent);
+    for (FileEntry entry : entries) {
+      if (!entry.isFolder()) {
+        found.putIfAbsent(entry.path(), new Found(entry, FilePaths.parent(entry.path())));
       }
     }
   }
 
-  private void add(FileEntry entry) {
-    if (entry.isFolder()) {
-      addContents(entry.path(), entry.path());
-    } else {
-      found.putIfAbsent(entry.path(), new Found(entry, FilePaths.parent(entry.path())));
-    }
+  private void walk(List<FileEntry> tops, Predicate<FileEntry> visitor) {
+    store
+        .listing()
+        .walk(
+            paths(tops),
+            entry -> {
+              cancellation.check();
+              return visitor.test(entry);
+            });
   }
 
-  /** A folder means its own files, and those of its partitions. */
-  private void addContents(String folder, String base) {
-    cancellation.check();
-    for (FileEntry child : store.list(folder)) {
-      if (!child.isFolder() && !isHidden(child)) {
-        found.putIfAbsent(child.path(), new Found(child, base));
-      } else if (child.isFolder() && !child.isLink() && child.name().indexOf('=') > 0) {
-        addContents(child.path(), base);
-      }
-    }
+  private static List<FileEntry> folders(List<FileEntry> entries) {
+    return entries.stream().filter(FileEntry::isFolder).toList();
+  }
+
+  private static List<String> paths(List<FileEntry> entries) {
+    return entries.stream().map(FileEntry::path).toList();
   }
 
   private static boolean isHidden(FileEntry entry) {
@@ -152,16 +202,22 @@ final class FlowSelection {
     found.clear();
     for (Found list : lists) {
       StoredFile file = new StoredFile(store, list.file(), list.file().name(), Compression.NONE);
-      for (String line : Selection.linesOf(file, cancellation)) {
-        FlowSelection listed = new FlowSelection(dataset, cancellation);
-        listed.addMatching(line);
-        if (listed.found.isEmpty() && !mayBeMissing) {
-          throw noFiles(
-              "at '" + Messages.shorten(line) + "', which " + file.description() + " lists");
-        }
-        found.putAll(listed.found);
-      }
+      store
+          .sideBySide()
+          .map(Selection.linesOf(file, cancellation), line -> listed(line, file, mayBeMissing))
+          .forEach(found::putAll);
     }
+  }
+
+  private Map<String, Found> listed(String line, StoredFile list, boolean mayBeMissing) {
+    cancellation.check();
+    FlowSelection listed = new FlowSelection(dataset, cancellation);
+    listed.addMatching(line);
+    if (listed.found.isEmpty() && !mayBeMissing) {
+      throw listed.noFiles(
+          "at '" + Messages.shorten(line) + "', which " + list.description() + " lists");
+    }
+    return listed.found;
   }
 
   private MillraceException noFiles(String where) {

@@ -13,8 +13,6 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * What a sink that clears its folder deletes. It is found before the commit and deleted after it,
  * so a failed write keeps the old files.
- *
- * @param paths each folder after its contents
  */
 record Leftovers(List<String> paths) {
   static final Leftovers NONE = new Leftovers(List.of());
@@ -34,7 +32,14 @@ record Leftovers(List<String> paths) {
     }
     List<String> found = new ArrayList<>();
     if (store.find(folder).filter(FileEntry::isFolder).isPresent()) {
-      collect(store, folder, found);
+      store
+          .listing()
+          .walk(
+              List.of(folder),
+              entry -> {
+                found.add(entry.path());
+                return entry.isFolder() && !entry.isLink();
+              });
     }
     found.removeIf(kept::contains);
     return new Leftovers(found);
@@ -44,15 +49,6 @@ record Leftovers(List<String> paths) {
     return new Leftovers(commitRecord.path(KEY).valueStream().map(JsonNode::asString).toList());
   }
 
-  private static void collect(FileStore store, String folder, List<String> found) {
-    for (FileEntry entry : store.list(folder)) {
-      if (entry.isFolder() && !entry.isLink()) {
-        collect(store, entry.path(), found);
-      }
-      found.add(entry.path());
-    }
-  }
-
   ObjectNode addTo(ObjectNode commitRecord) {
     paths.forEach(path -> commitRecord.withArrayProperty(KEY).add(path));
     return commitRecord;
@@ -60,11 +56,13 @@ record Leftovers(List<String> paths) {
 
   /** A folder into which somebody has written meanwhile stays. */
   void delete(FileStore store) {
-    for (String path : paths) {
-      store
-          .find(path)
-          .filter(entry -> !entry.isFolder() || store.isLink(entry) || store.list(path).isEmpty())
-          .ifPresent(entry -> store.delete(path));
-    }
+    store.sideBySide().insideFirst(paths, path -> path, path -> delete(store, path));
+  }
+
+  private static void delete(FileStore store, String path) {
+    store
+        .find(path)
+        .filter(entry -> !entry.isFolder() || store.isLink(entry) || store.list(path).isEmpty())
+        .ifPresent(entry -> store.delete(path));
   }
 }

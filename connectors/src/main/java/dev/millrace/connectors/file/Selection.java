@@ -7,6 +7,7 @@ import dev.millrace.spi.Messages;
 import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.file.FileEntry;
 import dev.millrace.spi.file.FileStore;
+import dev.millrace.spi.file.Listing;
 import dev.millrace.spi.file.ReadSettings;
 import dev.millrace.spi.file.TransferWatch;
 import dev.millrace.spi.setting.Setting;
@@ -18,10 +19,8 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds the files that a dataset and its {@code storeSettings} mean, by ADF's rules. */
@@ -49,7 +48,7 @@ final class Selection {
   private final List<FileEntry> files = new ArrayList<>();
   private final List<FileEntry> folders = new ArrayList<>();
 
-  private FileStore.Listing listing;
+  private Listing listing;
 
   /** What the files' relative paths start from. */
   private String base;
@@ -67,7 +66,7 @@ final class Selection {
     this.cancellation = cancellation;
     this.times = TimeFilter.of(settings);
     this.names = NameRange.of(dataset);
-    this.listing = store::list;
+    this.listing = store.listing();
     this.base = location.folder();
     if (!text(ReadSettings.FILE_LIST).isEmpty()) {
       addListed(path(ReadSettings.FILE_LIST));
@@ -119,7 +118,7 @@ final class Selection {
         .toList();
   }
 
-  /** The folders that were searched, each after those inside it. */
+  /** The folder that the dataset names, if it names one, and those that were entered below it. */
   List<FileEntry> folders() {
     return folders;
   }
@@ -129,7 +128,8 @@ final class Selection {
     if (named.isFolder() && !(purpose == Purpose.DELETE && store.isLink(named))) {
       base = named.path();
       listAtOnce(isRecursive, "", ANY);
-      search(named, ANY);
+      folders.add(named);
+      listing.walk(List.of(base), entry -> visit(entry, ANY));
       requireResponse();
     } else {
       base = FilePaths.parent(named.path());
@@ -165,13 +165,15 @@ final class Selection {
             .find(isWhole ? listPath : inContainer)
             .orElseThrow(() -> NotFound.of(dataset, listPath, false).at("'fileListPath'"));
     StoredFile file = new StoredFile(store, list, list.name(), Compression.NONE);
-    Set<String> seen = new HashSet<>();
-    for (String line : linesOf(file, cancellation)) {
-      String path = FilePaths.join(base, FilePaths.clean(line, file.description()));
-      if (seen.add(path)) {
-        addEntryOf(file, path);
-      }
-    }
+    List<String> paths =
+        linesOf(file, cancellation).stream()
+            .map(line -> FilePaths.join(base, FilePaths.clean(line, file.description())))
+            .distinct()
+            .toList();
+    store
+        .sideBySide()
+        .map(paths, path -> findListed(file, path))
+        .forEach(found -> found.ifPresent(files::add));
   }
 
   /** The paths in a list of files, as they are spelt there. */
@@ -191,7 +193,8 @@ final class Selection {
     }
   }
 
-  private void addEntryOf(StoredFile list, String path) {
+  private Optional<FileEntry> findListed(StoredFile list, String path) {
+    cancellation.check();
     Optional<FileEntry> found = store.find(path);
     if (found.isEmpty() && purpose == Purpose.READ) {
       throw NotFound.of(dataset, path, false).at(Messages.capitalize(list.description()));
@@ -199,7 +202,7 @@ final class Selection {
     if (found.filter(FileEntry::isFolder).isPresent()) {
       throw settings.invalid("'fileListPath' lists the folder '" + path + "'. List its files.");
     }
-    found.ifPresent(files::add);
+    return found;
   }
 
   private void addPrefixed() {
@@ -212,11 +215,11 @@ final class Selection {
       return;
     }
     listAtOnce(isRecursive, isFolder ? "" : FilePaths.name(prefix), ANY);
-    for (FileEntry child : listing.list(base)) {
-      if (child.path().regionMatches(store.ignoresCase(), 0, prefix, 0, prefix.length())) {
-        visit(child, ANY);
-      }
-    }
+    listing.walk(
+        List.of(base),
+        entry ->
+            entry.path().regionMatches(store.ignoresCase(), 0, prefix, 0, prefix.length())
+                && visit(entry, ANY));
   }
 
   private void addMatching() {
@@ -244,7 +247,11 @@ final class Selection {
     Wildcard wanted = new Wildcard(FilePaths.name(name), store.ignoresCase());
     String start = steps.isEmpty() ? "" : steps.getFirst().start();
     listAtOnce(isRecursive || !steps.isEmpty(), start, wanted);
-    descend(top, steps, wanted);
+    List<String> level = List.of(top.path());
+    for (Wildcard step : steps) {
+      level = foldersIn(level, step);
+    }
+    listing.walk(level, entry -> visit(entry, wanted));
     if (files.isEmpty() && given.isEmpty() && Wildcard.isIn(location.fileName())) {
       throw misplacedWildcard(dataset);
     }
@@ -257,44 +264,43 @@ final class Selection {
     }
   }
 
-  private void descend(FileEntry folder, List<Wildcard> steps, Wildcard name) {
-    if (steps.isEmpty()) {
-      search(folder, name);
-      return;
-    }
-    for (FileEntry child : listing.list(folder.path())) {
-      boolean mayEnter = child.isFolder() && (!child.isLink() || purpose == Purpose.READ);
-      if (mayEnter && steps.getFirst().matches(child.name())) {
-        descend(child, steps.subList(1, steps.size()), name);
-      }
-    }
+  private List<String> foldersIn(List<String> parents, Wildcard name) {
+    List<String> found = new ArrayList<>();
+    listing.forEachIn(
+        parents,
+        child -> {
+          cancellation.check();
+          boolean mayEnter = child.isFolder() && (!child.isLink() || purpose == Purpose.READ);
+          if (mayEnter && name.matches(child.name())) {
+            found.add(child.path());
+          }
+        });
+    return found;
   }
 
-  private void search(FileEntry folder, Wildcard name) {
+  /** Returns whether it is a folder that is to be searched too. */
+  private boolean visit(FileEntry entry, Wildcard name) {
     cancellation.check();
-    for (FileEntry child : listing.list(folder.path())) {
-      visit(child, name);
-    }
-    folders.add(folder);
-  }
-
-  private void visit(FileEntry entry, Wildcard name) {
     if (!names.holds(entry)) {
-      return;
+      return false;
     }
     if (!entry.isFolder() || (entry.isLink() && purpose == Purpose.DELETE && isRecursive)) {
       boolean isLitter = dataset.format() != null && Litter.is(entry.path());
       if (name.matches(entry.name()) && (!isLitter || name.literal().isPresent())) {
         add(entry);
       }
-    } else if (isRecursive && entry.isLink()) {
+      return false;
+    }
+    if (isRecursive && entry.isLink()) {
       throw settings.invalid(
           ("'%s' is a link to a folder, which a recursive search does not follow. Set 'recursive'"
                   + " to false, or name the folders with 'wildcardFolderPath'.")
               .formatted(entry.path()));
-    } else if (isRecursive) {
-      search(entry, name);
     }
+    if (isRecursive) {
+      folders.add(entry);
+    }
+    return isRecursive;
   }
 
   private void add(FileEntry file) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import java.util.zip.Checksum;
@@ -262,35 +263,38 @@ final class StagedFiles implements AutoCloseable {
     if (staging != null && staging.isCheckedByStore()) {
       return true;
     }
-    byte[] buffer = new byte[BUFFER_SIZE];
-    int number = 0;
-    for (Given file : requireNonNull(given)) {
-      Optional<InputStream> stored = requireNonNull(staging).readBack(number++);
-      if (stored.isEmpty()) {
-        isVerified = false;
-        return false;
-      }
-      Checksum found = new CRC32C();
-      try (InputStream stream = stored.get()) {
-        for (int count; (count = stream.read(buffer)) >= 0; ) {
-          cancellation.check();
-          found.update(buffer, 0, count);
-        }
-      } catch (IOException e) {
-        throw MillraceException.system(
-            "FileReadFailed",
-            "Cannot read back file '" + file.path() + "': " + e.getMessage() + ".",
-            e);
-      }
-      if (found.getValue() != file.checksum().getValue()) {
-        throw MillraceException.system(
-            Sink.INCONSISTENT,
-            "File '%s' does not read back as it was written. Check the store, and run again."
-                .formatted(file.path()),
-            null);
-      }
-    }
+    List<Integer> numbers = IntStream.range(0, requireNonNull(given).size()).boxed().toList();
+    isVerified &= !sink.store().sideBySide().map(numbers, this::readsBack).contains(false);
     return isVerified;
+  }
+
+  private boolean readsBack(int number) {
+    Optional<InputStream> stored = requireNonNull(staging).readBack(number);
+    if (stored.isEmpty()) {
+      return false;
+    }
+    Given file = requireNonNull(given).get(number);
+    byte[] buffer = new byte[BUFFER_SIZE];
+    Checksum found = new CRC32C();
+    try (InputStream stream = stored.get()) {
+      for (int count; (count = stream.read(buffer)) >= 0; ) {
+        cancellation.check();
+        found.update(buffer, 0, count);
+      }
+    } catch (IOException e) {
+      throw MillraceException.system(
+          "FileReadFailed",
+          "Cannot read back file '" + file.path() + "': " + e.getMessage() + ".",
+          e);
+    }
+    if (found.getValue() != file.checksum().getValue()) {
+      throw MillraceException.system(
+          Sink.INCONSISTENT,
+          "File '%s' does not read back as it was written. Check the store, and run again."
+              .formatted(file.path()),
+          null);
+    }
+    return true;
   }
 
   JsonNode prepare() {

@@ -9,6 +9,8 @@ import dev.millrace.connectors.objects.ObjectClient.Query;
 import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.file.FileEntry;
 import dev.millrace.spi.file.FileStore;
+import dev.millrace.spi.file.Listing;
+import dev.millrace.spi.file.SideBySide;
 import dev.millrace.spi.file.TransferWatch;
 import dev.millrace.spi.setting.Settings;
 import java.io.InputStream;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -110,18 +113,23 @@ final class ObjectStore implements FileStore {
 
   @Override
   public Listing listBelow(String folder, String start, Predicate<String> wantsName) {
-    if (client.isFileSystem()) {
-      return this::list;
-    }
+    return client.isFileSystem()
+        ? listing()
+        : new Listing(contentsBelow(folder, start, wantsName), new SideBySide(1));
+  }
+
+  /** For one thread. */
+  private Function<String, List<FileEntry>> contentsBelow(
+      String folder, String start, Predicate<String> wantsName) {
     if (folder.isEmpty()) {
-      Map<String, Listing> containers = new HashMap<>();
+      Map<String, Function<String, List<FileEntry>>> containers = new HashMap<>();
       return inner ->
           inner.isEmpty()
               ? list(inner)
               : containers
                   .computeIfAbsent(
-                      ObjectPath.of(inner).container(), name -> listBelow(name, "", wantsName))
-                  .list(inner);
+                      ObjectPath.of(inner).container(), name -> contentsBelow(name, "", wantsName))
+                  .apply(inner);
     }
     FolderTree tree = new FolderTree(folder);
     forEach(

@@ -3,7 +3,6 @@ package dev.millrace.connectors.objects;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.connectors.file.PathFailures;
-import dev.millrace.connectors.file.Transfers;
 import dev.millrace.connectors.objects.Uploader.Upload;
 import dev.millrace.spi.Json;
 import dev.millrace.spi.MillraceException;
@@ -99,20 +98,18 @@ record Publication(Destination destination, List<File> files, @Nullable Upload p
   void publish(@Nullable ScratchFile packed) {
     AtomicInteger shown = new AtomicInteger();
     try {
-      forEach(
-          files,
-          file -> {
-            // An upload is also gone when it was completed by a request whose answer was lost.
-            if (!show(file, packed) && !isShown(file)) {
-              throw MillraceException.system(
-                  "UploadLost",
-                  ("%s: The upload of '%s' is no longer in the store. Something else wrote that"
-                          + " file or cleared its uploads meanwhile. Run again.")
-                      .formatted(destination.requests().service(), file.path()),
-                  null);
-            }
-            shown.incrementAndGet();
-          });
+      forEachFile(file -> {
+        // An upload is also gone when it was completed by a request whose answer was lost.
+        if (!show(file, packed) && !isShown(file)) {
+          throw MillraceException.system(
+              "UploadLost",
+              ("%s: The upload of '%s' is no longer in the store. Something else wrote that"
+                      + " file or cleared its uploads meanwhile. Run again.")
+                  .formatted(destination.requests().service(), file.path()),
+              null);
+        }
+        shown.incrementAndGet();
+      });
     } catch (MillraceException failure) {
       throw PathFailures.partlyPublished(failure, shown.get(), files.size());
     }
@@ -123,22 +120,18 @@ record Publication(Destination destination, List<File> files, @Nullable Upload p
     try (ScratchFile packed = new ScratchFile("small files")) {
       // With its pack gone, the copy was published or discarded, and must stay as it is.
       boolean isStaged = pack == null || fetch(pack, packed);
-      forEach(
-          files,
-          file -> {
-            if (isWhole.get() && !(isStaged && show(file, packed)) && !isShown(file)) {
-              isWhole.set(false);
-            }
-          });
+      forEachFile(file -> {
+        if (isWhole.get() && !(isStaged && show(file, packed)) && !isShown(file)) {
+          isWhole.set(false);
+        }
+      });
     }
     if (!isWhole.get()) {
-      forEach(
-          files,
-          file -> {
-            if (file.upload() != null) {
-              destination.abort(file.path(), file.upload().id());
-            }
-          });
+      forEachFile(file -> {
+        if (file.upload() != null) {
+          destination.abort(file.path(), file.upload().id());
+        }
+      });
     }
     if (pack != null) {
       destination.store().delete(pack.path().toString());
@@ -203,14 +196,8 @@ record Publication(Destination destination, List<File> files, @Nullable Upload p
     }
   }
 
-  private static void forEach(List<File> files, Consumer<File> action) {
-    Transfers transfers = new Transfers(ObjectStore.PARALLEL_REQUESTS);
-    try {
-      files.forEach(file -> transfers.start(0, () -> action.accept(file)));
-    } finally {
-      transfers.drain();
-    }
-    transfers.finish();
+  private void forEachFile(Consumer<File> action) {
+    destination.store().sideBySide().forEach(files, action);
   }
 
   private static void write(Upload upload, ObjectNode into) {

@@ -10,7 +10,6 @@ import dev.millrace.spi.setting.Settings;
 import dev.millrace.spi.task.Cancellation;
 import dev.millrace.spi.task.LinkedService;
 import java.time.Duration;
-import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -42,19 +41,18 @@ public abstract class RemoteProvider implements FileStore.Provider {
             .find(StoreSettings.OPERATION_TIMEOUT)
             .filter(Duration::isPositive)
             .orElse(USUAL_TIMEOUT);
-    Semaphore slots =
-        new Semaphore(
-            settings
-                .find(ReadSettings.MOST_CONNECTIONS)
-                .filter(most -> most > 0)
-                .map(Long::intValue)
-                .orElse(Integer.MAX_VALUE));
+    int mostConnections =
+        settings
+            .find(ReadSettings.MOST_CONNECTIONS)
+            .filter(most -> most > 0)
+            .map(Long::intValue)
+            .orElse(Integer.MAX_VALUE);
     Server server =
         new Server(
             service.toString(),
             pool,
             login(service.settings()),
-            slots,
+            mostConnections,
             timeout,
             access.cancellation());
     return new RemoteStore(

@@ -4,8 +4,7 @@ import dev.millrace.connectors.file.FilePaths;
 import dev.millrace.spi.MillraceException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.Collection;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Moves staged files into place. Cancelling does not stop it. */
@@ -14,20 +13,23 @@ final class Renamer {
 
   private final RemoteStore store;
   private final Server server;
-  private final Set<String> folders = new HashSet<>();
 
   Renamer(RemoteStore store, Server server) {
     this.store = store;
     this.server = server.uncancellable();
   }
 
+  /** Comes before the moves. These stay in order, since a last file may say that all are there. */
+  void makeFoldersFor(Collection<String> paths) {
+    store
+        .sideBySide()
+        .forEach(
+            paths.stream().map(FilePaths::parent).distinct().toList(),
+            folder ->
+                server.run("make", folder, connection -> store.makeFolders(connection, folder)));
+  }
+
   void move(String staged, String path) {
-    if (folders.add(FilePaths.parent(path))) {
-      server.run(
-          "make",
-          FilePaths.parent(path),
-          connection -> store.makeFolders(connection, FilePaths.parent(path)));
-    }
     AtomicInteger tries = new AtomicInteger();
     server.run(
         "rename the upload to",

@@ -120,6 +120,7 @@ final class RenamingStaging implements FileStore.Staging {
     }
     Renamer renamer = new Renamer(store, server);
     if (isWhole) {
+      renamer.makeFoldersFor(moves.values());
       moves.forEach(renamer::move);
       // The crash may have come within the last rename that was made, or the first that was not.
       int made = number - moves.size();
@@ -180,6 +181,7 @@ final class RenamingStaging implements FileStore.Staging {
   @Override
   public void publish() {
     Renamer renamer = new Renamer(store, server);
+    renamer.makeFoldersFor(files.stream().map(file -> file.path).toList());
     try {
       for (; published < files.size(); published++) {
         renamer.move(aside + published, files.get(published).path);

@@ -40,24 +40,23 @@ final class Server {
   private final String place;
   private final Pool pool;
   private final Login login;
+  private final int mostConnections;
   private final Semaphore slots;
   private final Duration timeout;
   private final Cancellation cancellation;
 
-  /**
-   * @param slots a permit for each connection that it may use at once
-   */
   Server(
       String place,
       Pool pool,
       Login login,
-      Semaphore slots,
+      int mostConnections,
       Duration timeout,
       Cancellation cancellation) {
     this.place = place;
     this.pool = pool;
     this.login = login;
-    this.slots = slots;
+    this.mostConnections = mostConnections;
+    this.slots = new Semaphore(mostConnections);
     this.timeout = timeout;
     this.cancellation = cancellation;
   }
@@ -72,9 +71,9 @@ final class Server {
     return uncancellable(timeout.compareTo(TIDYING_TIMEOUT) < 0 ? timeout : TIDYING_TIMEOUT);
   }
 
-  /** Nothing could end its wait for a permit, so it has one of its own. */
+  /** Nothing could end its wait for a permit, so it has permits of its own. */
   private Server uncancellable(Duration limit) {
-    return new Server(place, pool, login, new Semaphore(1), limit, new Cancellation());
+    return new Server(place, pool, login, mostConnections, limit, new Cancellation());
   }
 
   void checkName(String path) {

@@ -44,9 +44,12 @@ final class UploadingStaging implements FileStore.Staging {
 
   @Override
   public JsonNode prepare() {
-    for (File file : files) {
-      server.call("write", file.path, connection -> store.checkDestination(connection, file.path));
-    }
+    store
+        .sideBySide()
+        .forEach(
+            files.stream().map(file -> file.path).toList(),
+            path ->
+                server.run("write", path, connection -> store.checkDestination(connection, path)));
     return Json.object();
   }
 

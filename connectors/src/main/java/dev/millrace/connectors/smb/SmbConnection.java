@@ -15,11 +15,9 @@ import com.hierynomus.smbj.share.DiskEntry;
 import com.hierynomus.smbj.share.DiskShare;
 import com.hierynomus.smbj.share.File;
 import dev.millrace.connectors.remote.Connection;
-import dev.millrace.spi.BulkInput;
 import dev.millrace.spi.Messages;
 import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.file.TransferWatch;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -43,7 +41,6 @@ final class SmbConnection implements Connection {
   private static final Pattern FORBIDDEN = Pattern.compile("[\\\\:*?\"<>|\\x00-\\x1F]");
 
   private static final Pattern OUTER_SLASHES = Pattern.compile("^/|/$");
-  private static final int WRITE_SIZE = 1 << 20;
 
   private interface Request<T> {
     T send() throws IOException;
@@ -132,54 +129,40 @@ final class SmbConnection implements Connection {
 
   @Override
   public InputStream read(String path, long offset) throws IOException {
-    File file =
-        ask(() -> placeOf(path).open(AccessMask.GENERIC_READ, SMB2CreateDisposition.FILE_OPEN));
-    return new BulkInput() {
-      private long position = offset;
-
-      @Override
-      protected int readSome(byte[] target, int start, int length) throws IOException {
-        int count = ask(() -> file.read(target, position, start, length));
-        position += Math.max(0, count);
-        return count;
-      }
-
-      @Override
-      public void close() throws IOException {
-        tell(file::close);
-      }
-    };
+    return Blocks.read(
+        open(path, AccessMask.GENERIC_READ, SMB2CreateDisposition.FILE_OPEN), offset);
   }
 
   @Override
   public OutputStream write(String path) throws IOException {
-    File file =
-        ask(() ->
-            placeOf(path).open(AccessMask.GENERIC_WRITE, SMB2CreateDisposition.FILE_OVERWRITE_IF));
-    OutputStream unbuffered =
-        new OutputStream() {
-          private long position;
+    return Blocks.write(
+        open(path, AccessMask.GENERIC_WRITE, SMB2CreateDisposition.FILE_OVERWRITE_IF));
+  }
 
-          @Override
-          public void write(int value) throws IOException {
-            write(new byte[] {(byte) value}, 0, 1);
-          }
+  private Blocks.OpenFile open(String path, AccessMask access, SMB2CreateDisposition disposition)
+      throws IOException {
+    File file = ask(() -> placeOf(path).open(access, disposition));
+    return new Blocks.OpenFile() {
+      @Override
+      public int read(byte[] target, long position, int start, int length) throws IOException {
+        return ask(() -> file.read(target, position, start, length));
+      }
 
-          @Override
-          public void write(byte[] source, int start, int length) throws IOException {
-            if (ask(() -> file.write(source, position, start, length)) != length) {
-              throw new IOException("the server took only a part");
-            }
-            position += length;
-          }
+      @Override
+      public void write(byte[] source, long position, int length) throws IOException {
+        if (ask(() -> file.write(source, position, 0, length)) != length) {
+          throw new IOException("the server took only a part");
+        }
+      }
 
-          @Override
-          public void close() throws IOException {
-            tell(file::flush);
-            tell(file::close);
-          }
-        };
-    return new BufferedOutputStream(unbuffered, WRITE_SIZE);
+      @Override
+      public void close() throws IOException {
+        if (access == AccessMask.GENERIC_WRITE) {
+          tell(file::flush);
+        }
+        tell(file::close);
+      }
+    };
   }
 
   @Override

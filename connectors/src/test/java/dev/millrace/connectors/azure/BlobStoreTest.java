@@ -77,7 +77,7 @@ class BlobStoreTest extends ObjectStoreContract {
       box().getBlobClient(marker).setMetadata(Map.of("hdi_isfolder", "true"));
     }
     assertThat(store().list("box")).hasSize(2).allMatch(FileEntry::isFolder);
-    assertThat(store().listBelow("box", "", name -> true).list("box"))
+    assertThat(store().listBelow("box", "", name -> true).contents().apply("box"))
         .isEqualTo(store().list("box"));
     assertThat(store().delete("box/full")).isFalse();
     assertThat(store().delete("box/empty")).isTrue();

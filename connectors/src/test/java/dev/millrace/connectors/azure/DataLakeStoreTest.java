@@ -22,7 +22,7 @@ class DataLakeStoreTest extends RealFoldersContract {
   void aKeyThatWouldClimbOutOfItsFolderIsRefused() throws IOException {
     put("box/in/a.txt", "a");
     account.nodes.put("box/in/../b.txt", new FakeAccount.Node(false));
-    assertThatThrownBy(() -> store().listBelow("box", "", name -> true).list("box/in"))
+    assertThatThrownBy(() -> store().listBelow("box", "", name -> true).contents().apply("box/in"))
         .hasMessageContainingAll("'box/in/..'", "another folder");
   }
 }

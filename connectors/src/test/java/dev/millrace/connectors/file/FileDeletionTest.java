@@ -8,6 +8,9 @@ import dev.millrace.spi.task.Cancellation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -85,6 +88,25 @@ class FileDeletionTest {
     lake.put("box/list", "in/a.csv\ngone\nkeep\n");
     delete("", "'fileListPath': 'list'");
     assertThat(lake.contents()).containsExactly("box/in/b.txt", "box/in/s/c.txt", "box/list");
+  }
+
+  @Test
+  void eachDeletedEntryIsReportedOnceWithFoldersAfterTheirContents() throws IOException {
+    List<String> files =
+        IntStream.range(100, 200).mapToObj(n -> "box/many/" + n + "/a.txt").toList();
+    lake.touch(files.toArray(String[]::new));
+    List<String> reported = new ArrayList<>();
+    Lake.CONNECTOR.delete(
+        lake.at("Binary", "'folderPath': 'many'"),
+        settings("{'recursive': true}"),
+        gone -> reported.add(gone.path()),
+        new Cancellation());
+    assertThat(reported)
+        .hasSize(201)
+        .doesNotHaveDuplicates()
+        .startsWith(files.toArray(String[]::new))
+        .endsWith("box/many");
+    assertThat(lake.contents()).hasSize(4);
   }
 
   private void delete(String location, String store) {

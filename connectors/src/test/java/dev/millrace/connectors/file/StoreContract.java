@@ -10,7 +10,10 @@ import dev.millrace.spi.file.FileStore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -86,6 +89,32 @@ public abstract class StoreContract {
     assertThat(store().delete("box/in")).isFalse();
     assertThat(store().delete("box/in/a.txt")).isTrue();
     assertThat(store().delete("box/in/a.txt")).isFalse();
+  }
+
+  @Test
+  void manyFoldersAreMadeWalkedAndDeletedSideBySide() throws IOException {
+    List<String> paths =
+        IntStream.range(0, 40).mapToObj(n -> "box/%d/%d/a.txt".formatted(n / 20, n)).toList();
+    FileStore store = store();
+    try (FileStore.Staging staging = store.stage("box", "attempt")) {
+      for (String path : paths) {
+        write(staging, path, path);
+      }
+      staging.prepare();
+      staging.publish();
+    }
+    List<FileEntry> found = new ArrayList<>();
+    store.listing().walk(List.of("box"), entry -> found.add(entry) && entry.isFolder());
+    assertThat(found)
+        .filteredOn(entry -> !entry.isFolder())
+        .extracting(FileEntry::path)
+        .containsExactlyInAnyOrderElementsOf(paths);
+
+    Leftovers.of(store, "box", Set.of(paths.getLast())).delete(store);
+
+    assertThat(store.list("box")).extracting(FileEntry::name).containsExactly("1");
+    assertThat(store.list("box/1")).extracting(FileEntry::name).containsExactly("39");
+    assertThat(contents(paths.getLast())).isEqualTo(paths.getLast());
   }
 
   /** For a store that knows a version only by its size and its time to the second. */

@@ -270,9 +270,9 @@ public abstract class ObjectStoreContract extends StoreContract {
     for (String path : List.of("a/b/c.csv", "a/b/d.txt", "a/e.csv", "a.csv", "f/g.txt")) {
       put("box/" + path, path);
     }
-    FileStore.Listing listing = store.listBelow("", "", name -> true);
+    var listing = store.listBelow("", "", name -> true);
     for (String folder : List.of("box", "box/a", "box/a/b", "box/f")) {
-      assertThat(listing.list(folder))
+      assertThat(listing.contents().apply(folder))
           .usingRecursiveFieldByFieldElementComparatorIgnoringFields("lastModified")
           .isEqualTo(store.list(folder));
     }

@@ -33,6 +33,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -253,6 +255,25 @@ public abstract class RemoteStoreContract extends StoreContract {
     for (String text : texts.subList(0, 4)) {
       assertThat(top.resolve("f" + text.length() + texts.indexOf(text))).hasContent(text);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1 << 18, (3 << 18) + 1, 2 << 20, (11 << 18) - 1, 11 << 18})
+  void fileThatEndsAtOrNearTheEndOfABlockArrivesWhole(int size) throws IOException {
+    byte[] contents = new byte[size];
+    new Random(size).nextBytes(contents);
+    try (FileStore.Staging staging = store().stage("", "attempt")) {
+      try (OutputStream stream = staging.create("a")) {
+        stream.write(contents, 0, 7);
+        stream.write(contents, 7, size - 7);
+      }
+      staging.prepare();
+      staging.publish();
+    }
+    try (InputStream stream = store().read(store().find("a").orElseThrow(), 0)) {
+      assertThat(Arrays.mismatch(stream.readAllBytes(), contents)).isEqualTo(-1);
+    }
+    assertThat(Arrays.mismatch(Files.readAllBytes(top.resolve("a")), contents)).isEqualTo(-1);
   }
 
   @Test

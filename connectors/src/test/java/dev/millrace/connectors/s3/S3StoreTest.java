@@ -97,10 +97,10 @@ class S3StoreTest extends ObjectStoreContract {
       put("box/" + path, "");
     }
     link.takeRequests();
-    FileStore.Listing listing = store().listBelow("box", "202", name -> name.endsWith(".csv"));
-    assertThat(names(listing.list("box"))).containsExactly("2026", "2027");
-    assertThat(names(listing.list("box/2026/1"))).containsExactly("a.csv");
-    assertThat(listing.list("box/2026/2/b")).isEmpty();
+    var listing = store().listBelow("box", "202", name -> name.endsWith(".csv"));
+    assertThat(names(listing.contents().apply("box"))).containsExactly("2026", "2027");
+    assertThat(names(listing.contents().apply("box/2026/1"))).containsExactly("a.csv");
+    assertThat(listing.contents().apply("box/2026/2/b")).isEmpty();
     assertThat(link.takeRequests()).hasSize(1);
   }
 

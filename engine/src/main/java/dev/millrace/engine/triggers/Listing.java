@@ -9,8 +9,6 @@ import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.file.FileEntry;
 import dev.millrace.spi.file.FileStore;
 import dev.millrace.spi.task.LinkedService;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,26 +93,26 @@ record Listing(String shape, Map<String, FileEntry> files, Set<String> beingWrit
     boolean takesUnfinished =
         UNFINISHED.matcher("x" + trigger.endsWith().replace('/', 'x')).matches();
     Map<String, FileEntry> files = new HashMap<>();
-    Deque<String> folders = new ArrayDeque<>(List.of(container(store, trigger)));
-    while (!folders.isEmpty()) {
-      for (FileEntry entry : store.list(folders.pop())) {
-        if (entry.isFolder()) {
-          // A link may lead in a circle.
-          if (trigger.mayMatchIn(entry.path()) && !(entry.isLink() && isInside(entry, trigger))) {
-            folders.push(entry.path());
+    Predicate<FileEntry> visitor =
+        entry -> {
+          if (entry.isFolder()) {
+            // A link may lead in a circle.
+            return trigger.mayMatchIn(entry.path())
+                && !(entry.isLink() && isInside(entry, trigger));
           }
-        } else if (trigger.matches(entry.path())
-            && (takesUnfinished || !UNFINISHED.matcher(entry.name()).matches())) {
-          files.put(entry.path(), entry);
-        }
-      }
-      if (files.size() > MOST_FILES) {
-        throw MillraceException.user(
-            "TooManyFiles",
-            "More than %s files match. Narrow 'blobPathBeginsWith', or have Event Grid post events."
-                .formatted(MOST_FILES));
-      }
-    }
+          if (trigger.matches(entry.path())
+              && (takesUnfinished || !UNFINISHED.matcher(entry.name()).matches())) {
+            files.put(entry.path(), entry);
+          }
+          if (files.size() > MOST_FILES) {
+            throw MillraceException.user(
+                "TooManyFiles",
+                "More than %s files match. Narrow 'blobPathBeginsWith', or have Event Grid post events."
+                    .formatted(MOST_FILES));
+          }
+          return false;
+        };
+    store.listing().walk(List.of(container(store, trigger)), visitor);
     return files;
   }
 

@@ -26,6 +26,12 @@ import tools.jackson.databind.node.ObjectNode;
 public final class DeleteActivity implements Activity {
   private static final Setting<Boolean> RECURSIVE =
       Setting.flag("recursive", false, "The older place of the same setting of 'storeSettings'.");
+  private static final Setting<Long> MOST_CONNECTIONS =
+      Setting.integer(
+          "maxConcurrentConnections",
+          0,
+          Integer.MAX_VALUE,
+          "The most files that are deleted at once. Zero leaves it to the store.");
   private static final Setting<Boolean> LOGGING =
       Setting.flag("enableLogging", false, "Writes a CSV file that names what was deleted.");
   private static final Setting<JsonNode> LOG_STORE =
@@ -43,9 +49,8 @@ public final class DeleteActivity implements Activity {
           RECURSIVE,
           LOGGING,
           LOG,
-          Setting.noEffect("formatSettings", "No file is read."),
-          Setting.noEffect(
-              "maxConcurrentConnections", "It tunes a transfer and changes no result."));
+          MOST_CONNECTIONS,
+          Setting.noEffect("formatSettings", "No file is read."));
 
   /** Where a log goes. */
   private record LogFile(StorageConnector connector, LinkedService store, String path) {
@@ -103,7 +108,7 @@ public final class DeleteActivity implements Activity {
         .put("datasetName", dataset.name())
         .put("type", dataset.linkedService().declaredType())
         .put("recursive", (store.has(RECURSIVE) ? store : settings).get(RECURSIVE))
-        .put("maxConcurrentConnections", 1)
+        .put(MOST_CONNECTIONS.name(), settings.find(MOST_CONNECTIONS).orElse(1L))
         .put("isWildcardUsed", wildcard.isPresent())
         .put("wildcard", wildcard.orElse(null))
         .put("filesDeleted", 0)

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Consumer;
 
 /** A file store with the folders and renames that Hadoop expects. Thread-safe. */
 final class Lake {
@@ -148,10 +149,12 @@ final class Lake {
 
   private void remove(List<FileEntry> entries) {
     try (Place place = locate(entries.getLast().path())) {
-      for (FileEntry entry : entries) {
-        madeFolders.remove(entry.path());
-        place.store().delete(entry.path());
-      }
+      Consumer<FileEntry> removal =
+          entry -> {
+            madeFolders.remove(entry.path());
+            place.store().delete(entry.path());
+          };
+      place.store().sideBySide().insideFirst(entries, FileEntry::path, removal);
     }
   }
 

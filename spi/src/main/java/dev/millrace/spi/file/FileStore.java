@@ -95,6 +95,7 @@ public interface FileStore {
 
     /**
      * A prepared file as the store has it; empty if the store shows none before it is published.
+     * Several threads may ask at once.
      *
      * @param number counted from 0, in the order in which the files were started
      */
@@ -115,11 +116,6 @@ public interface FileStore {
     void close();
   }
 
-  /** Answers as {@link FileStore#list} does, for one folder and those below it. */
-  interface Listing {
-    List<FileEntry> list(String folder);
-  }
-
   Optional<FileEntry> find(String path);
 
   /** What a folder holds directly, in order of name. Staged files are never among it. */
@@ -138,6 +134,11 @@ public interface FileStore {
     throw MillraceException.unsupported("This kind of store has no folders to create.");
   }
 
+  /** Lists folders as they are now. */
+  default Listing listing() {
+    return new Listing(this::list, sideBySide());
+  }
+
   /**
    * For a search that enters subfolders. A store that can list them all at once does so here.
    *
@@ -145,12 +146,16 @@ public interface FileStore {
    * @param wantsName files with other names may be left out
    */
   default Listing listBelow(String folder, String start, Predicate<String> wantsName) {
-    return this::list;
+    return listing();
   }
 
   /** How many small files are worth reading or writing at once. */
   default int parallelRequests() {
     return 4;
+  }
+
+  default SideBySide sideBySide() {
+    return new SideBySide(parallelRequests());
   }
 
   /** As {@link InputFile#prefersOnePass}. */

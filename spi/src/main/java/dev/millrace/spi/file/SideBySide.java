@@ -1,0 +1,85 @@
+package dev.millrace.spi.file;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Makes one request for each of many things, several at once, since a store that is far away spends
+ * most of each on the way. They start in order, and after a failure no more start. A call ends only
+ * when none is under way, and throws the failure that is first in order.
+ *
+ * @param most how many may be under way
+ */
+public record SideBySide(int most) {
+  /** Another thread may need a connection of its own, which would not pay for fewer. */
+  private static final int FEWEST_FOR_A_THREAD = 3;
+
+  private static final Executor NEW_THREAD = Thread.ofPlatform().name("requests").daemon()::start;
+
+  public <T> void forEach(List<T> items, Consumer<? super T> request) {
+    run(items.size(), index -> request.accept(items.get(index)));
+  }
+
+  /** The answers, in the order of the items. */
+  public <T, R> List<R> map(List<T> items, Function<? super T, R> request) {
+    AtomicReferenceArray<R> answers = new AtomicReferenceArray<>(items.size());
+    run(items.size(), index -> answers.set(index, request.apply(items.get(index))));
+    return IntStream.range(0, items.size()).mapToObj(answers::get).toList();
+  }
+
+  /** As {@link #forEach}, but a folder's turn comes only when all that is inside it is done. */
+  public <T> void insideFirst(List<T> items, Function<T, String> path, Consumer<T> request) {
+    items.stream()
+        .collect(
+            Collectors.groupingBy(
+                item -> path.apply(item).chars().filter(each -> each == '/').count(),
+                () -> new TreeMap<Long, List<T>>(Comparator.reverseOrder()),
+                Collectors.toList()))
+        .values()
+        .forEach(level -> forEach(level, request));
+  }
+
+  private void run(int count, IntConsumer request) {
+    AtomicInteger next = new AtomicInteger();
+    NavigableMap<Integer, Throwable> failures = new ConcurrentSkipListMap<>();
+    Runnable work =
+        () -> {
+          for (int index; failures.isEmpty() && (index = next.getAndIncrement()) < count; ) {
+            try {
+              request.accept(index);
+            } catch (RuntimeException | Error thrown) {
+              failures.put(index, thrown);
+            }
+          }
+        };
+    List<CompletableFuture<Void>> helpers = new ArrayList<>();
+    try {
+      while (helpers.size() + 1 < Math.min(most, count / FEWEST_FOR_A_THREAD)) {
+        helpers.add(CompletableFuture.runAsync(work, NEW_THREAD));
+      }
+      work.run();
+    } finally {
+      helpers.forEach(CompletableFuture::join);
+    }
+    if (!failures.isEmpty()) {
+      Throwable first = failures.firstEntry().getValue();
+      if (first instanceof Error error) {
+        throw error;
+      }
+      throw (RuntimeException) first;
+    }
+  }
+}

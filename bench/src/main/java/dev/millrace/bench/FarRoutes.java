@@ -1,7 +1,6 @@
 package dev.millrace.bench;
 
 import static dev.millrace.bench.Service.BLOB;
-import static dev.millrace.bench.Service.S3;
 import static dev.millrace.bench.Service.SFTP;
 import static dev.millrace.bench.Service.SMB;
 
@@ -20,10 +19,9 @@ record FarRoutes(Sizes sizes) {
                 Routes.export(rows).far().named("far-export", "As `main-export`"),
                 Routes.load(rows, TableEnd.POSTGRES).far().named("far-load", "As `main-load`"),
                 Tables.far()),
-            store(BLOB, "blob:bench/"),
-            store(S3, "s3:bench/"),
-            store(SFTP, "sftp:"),
-            store(SMB, "$SHARE/"))
+            store(BLOB, "blob:bench/", sizes.rows() / 30),
+            store(SFTP, "sftp:", sizes.rows() / 300),
+            store(SMB, "$SHARE/", sizes.rows() / 300))
         .flatMap(List::stream)
         .toList();
   }
@@ -31,9 +29,9 @@ record FarRoutes(Sizes sizes) {
   /**
    * @param remote what rclone's paths in it start with
    */
-  private List<Job> store(Service store, String remote) {
+  private List<Job> store(Service store, String remote, long rowsInDays) {
     Rows rows = sizes.third();
-    Rows days = Shape.LINEITEM.rows(sizes.rows() / 100);
+    Rows days = Shape.LINEITEM.rows(rowsInDays);
     String name = "far-" + store.word();
     String download = "rclone copy " + remote + "$IN out";
     String upload = "rclone copy $IN " + remote + "out";
@@ -42,6 +40,13 @@ record FarRoutes(Sizes sizes) {
             .named(name + "-read", "A file of %s rows, from " + store),
         far(new Route(rows, BINARY, BINARY.on(store)), upload)
             .named(name + "-write", "The same, to " + store),
+        new Route(Shape.WIDE.rows(rows.count() / 10), Routes.PARQUET.on(store), Routes.CSV)
+            .beside(
+                "rclone and polars",
+                "rclone copyto %s$IN out/in.parquet; peer convert out/in.parquet out/rows.csv"
+                    .formatted(remote))
+            .far()
+            .named(name + "-wide", "%s rows of 300 columns, Parquet in " + store + " to CSV"),
         far(new Route(days, DAYS.on(store), DAYS), download)
             .named(name + "-days-read", "%s rows in files of 100, two to a folder, from " + store),
         far(new Route(days, DAYS, DAYS.on(store)), upload)

@@ -2,6 +2,7 @@ package dev.millrace.connectors.file;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.spi.BulkInput;
 import dev.millrace.spi.file.FileEntry;
 import dev.millrace.spi.file.FileStore;
 import java.io.ByteArrayInputStream;
@@ -14,14 +15,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fetches a source's small files whole, side by side and before they are asked for, and keeps the
  * latest. A small file costs more in waiting than in bytes, and a format opens it several times.
- * Thread-safe.
+ * For the same reason it fetches the head of a larger one that is not on a disk. Thread-safe.
  */
 final class ReadAhead {
   private static final int LARGEST_FILE = 4 << 20;
+  private static final int HEAD = 512 << 10;
   private static final int LARGEST_ON_DISK = 256 << 10;
   private static final int MOST_BYTES_AHEAD = 8 << 20;
 
@@ -64,7 +67,7 @@ final class ReadAhead {
     boolean isOnDisk = store.rootOnDisk().isPresent();
     this.run = isOnDisk ? RUN_ON_DISK : 1;
     this.mostBytesAhead = isOnDisk ? MOST_BYTES_AHEAD_ON_DISK : MOST_BYTES_AHEAD;
-    int largest = isOnDisk ? LARGEST_ON_DISK : LARGEST_FILE;
+    long largest = isOnDisk ? LARGEST_ON_DISK : areReadOnce ? LARGEST_FILE : Long.MAX_VALUE;
     this.files = all.stream().filter(file -> file.size() <= largest).toList();
     for (int number = 0; number < files.size(); number++) {
       numbers.put(files.get(number).path(), number);
@@ -80,12 +83,38 @@ final class ReadAhead {
   /** As {@link FileStore#read}. A failure to fetch a file comes only when that file is opened. */
   InputStream read(FileEntry file, long offset) throws IOException {
     Integer number = numbers.get(file.path());
-    if (number == null) {
+    int length = lengthHeld(file);
+    if (number == null || (length < file.size() && offset >= length)) {
       return store.read(file, offset);
     }
     byte[] contents = Background.await(take(number));
-    return new ByteArrayInputStream(
-        contents, (int) Math.min(offset, contents.length), contents.length);
+    InputStream stream = new ByteArrayInputStream(contents, (int) Math.min(offset, length), length);
+    return length == file.size() ? stream : withRest(stream, file);
+  }
+
+  /** The rest is opened only if the reader gets to it. */
+  private InputStream withRest(InputStream head, FileEntry file) {
+    return new BulkInput() {
+      private @Nullable InputStream rest;
+
+      @Override
+      protected int readSome(byte[] target, int offset, int length) throws IOException {
+        if (head.available() > 0) {
+          return head.read(target, offset, length);
+        }
+        if (rest == null) {
+          rest = store.read(file, HEAD);
+        }
+        return rest.read(target, offset, length);
+      }
+
+      @Override
+      public void close() throws IOException {
+        if (rest != null) {
+          rest.close();
+        }
+      }
+    };
   }
 
   private synchronized CompletableFuture<byte[]> take(int number) {
@@ -132,16 +161,17 @@ final class ReadAhead {
     List<Runnable> reads = new ArrayList<>();
     for (int number : inRow) {
       heldBytes += weight(number);
-      held.put(number, Background.start(() -> readWhole(files.get(number)), reads::add));
+      held.put(number, Background.start(() -> readHeld(files.get(number)), reads::add));
     }
     Background.THREADS.execute(() -> reads.forEach(Runnable::run));
   }
 
-  private byte[] readWhole(FileEntry file) throws IOException {
-    byte[] contents = new byte[(int) file.size()];
+  private byte[] readHeld(FileEntry file) throws IOException {
+    byte[] contents = new byte[lengthHeld(file)];
     try (InputStream stream = store.read(file, 0)) {
       // A store may notice only at the end that the file has changed.
-      if (stream.readNBytes(contents, 0, contents.length) < contents.length || stream.read() >= 0) {
+      if (stream.readNBytes(contents, 0, contents.length) < contents.length
+          || (contents.length == file.size() && stream.read() >= 0)) {
         throw new IOException("it is not of the size that the store gave");
       }
     }
@@ -149,6 +179,10 @@ final class ReadAhead {
   }
 
   private long weight(int number) {
-    return files.get(number).size() + OVERHEAD;
+    return (long) lengthHeld(files.get(number)) + OVERHEAD;
+  }
+
+  private static int lengthHeld(FileEntry file) {
+    return file.size() <= LARGEST_FILE ? (int) file.size() : HEAD;
   }
 }

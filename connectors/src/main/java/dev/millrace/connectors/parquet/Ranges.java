@@ -5,6 +5,7 @@ import dev.millrace.spi.file.InputFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +22,17 @@ final class Ranges implements AutoCloseable {
     }
   }
 
+  /** The JDK keeps for each thread a native buffer as large as its largest read. */
+  static final int LARGEST_READ = 1 << 18;
+
+  /** A cloud store keeps a stretch at hand for each of so many columns. */
+  private static final int MOST_CHUNKS_IN_TURN = 24;
+
   final Rooms rooms;
 
   private final InputFile file;
   private final @Nullable ScratchFile copy;
+  private @Nullable ChunkCopy chunks;
 
   // A stretch that was fetched at one go.
   private byte[] held = {};
@@ -55,6 +63,19 @@ final class Ranges implements AutoCloseable {
     }
   }
 
+  /** Says that these are about to be read in turns, a little of each at a time. */
+  void expect(List<Footer.Chunk> wanted) {
+    boolean isNear = copy != null || file.localPath().isPresent();
+    if (isNear || !(file.prefersOnePass() || wanted.size() > MOST_CHUNKS_IN_TURN)) {
+      return;
+    }
+    wanted.forEach(chunk -> check(chunk.start(), chunk.length()));
+    if (chunks == null) {
+      chunks = new ChunkCopy();
+    }
+    chunks.fill(file, wanted);
+  }
+
   byte[] read(long start, int length) {
     check(start, length);
     return readInto(new byte[length], start, length);
@@ -65,7 +86,7 @@ final class Ranges implements AutoCloseable {
     return readInto(room.fit(length), start, length);
   }
 
-  private void check(long start, int length) {
+  private void check(long start, long length) {
     if (start < 0 || length < 0 || start > length() - length) {
       throw new Malformed("it points past its own end");
     }
@@ -80,7 +101,7 @@ final class Ranges implements AutoCloseable {
       System.arraycopy(held, (int) (start - heldStart), bytes, 0, length);
     } else if (copy != null) {
       copy.read(start, bytes, 0, length);
-    } else {
+    } else if (chunks == null || !chunks.read(start, bytes, length)) {
       try (InputStream stream = file.open(start)) {
         fill(stream, bytes, length);
       } catch (IOException failure) {
@@ -95,12 +116,14 @@ final class Ranges implements AutoCloseable {
     if (copy != null) {
       copy.close();
     }
+    if (chunks != null) {
+      chunks.close();
+    }
   }
 
-  /** In steps, since the JDK keeps for each thread a native buffer as large as its largest read. */
-  private static void fill(InputStream stream, byte[] bytes, int length) throws IOException {
+  static void fill(InputStream stream, byte[] bytes, int length) throws IOException {
     for (int done = 0; done < length; ) {
-      int count = stream.read(bytes, done, Math.min(length - done, 1 << 18));
+      int count = stream.read(bytes, done, Math.min(length - done, LARGEST_READ));
       if (count < 0) {
         throw new EOFException("it has become shorter while being read");
       }

@@ -49,17 +49,25 @@ final class RowGroupReader {
     long start = group.chunks().stream().mapToLong(Footer.Chunk::start).min().orElse(0);
     long end =
         group.chunks().stream().mapToLong(chunk -> chunk.start() + chunk.length()).max().orElse(0);
+    int[] wanted = IntStream.range(0, columns.size()).filter(isWanted).toArray();
     if (end - start <= FETCH_BYTES) {
       file.hold(start, (int) (end - start));
+    } else {
+      file.expect(
+          IntStream.of(wanted)
+              .mapToObj(footer.root().children()::get)
+              .flatMap(field -> leavesOf(field).stream())
+              .map(leaf -> group.chunks().get(leaf.firstLeaf()))
+              .toList());
     }
     int fetchSize =
         end - start <= FETCH_BYTES
             ? LEAST_FETCH
             : Math.max(LEAST_FETCH, FETCH_BYTES / group.chunks().size());
-    for (int i : IntStream.range(0, columns.size()).filter(isWanted).toArray()) {
+    for (int i : wanted) {
       Field field = footer.root().children().get(i);
       List<Cursor> own = new ArrayList<>();
-      for (Field leaf : field.isLeaf() ? List.of(field) : field.leaves()) {
+      for (Field leaf : leavesOf(field)) {
         own.add(
             new Cursor(
                 file, footer, group, leaf, layout.leaves().get(leaf.firstLeaf()), fetchSize));
@@ -71,6 +79,10 @@ final class RowGroupReader {
         nested.put(i, new NestedValues(field, own));
       }
     }
+  }
+
+  private static List<Field> leavesOf(Field field) {
+    return field.isLeaf() ? List.of(field) : field.leaves();
   }
 
   boolean hasRows() {

@@ -3,7 +3,6 @@ package dev.millrace.connectors.smb;
 import com.hierynomus.msdtyp.AccessMask;
 import com.hierynomus.msfscc.FileAttributes;
 import com.hierynomus.msfscc.fileinformation.FileAllInformation;
-import com.hierynomus.msfscc.fileinformation.FileBasicInformation;
 import com.hierynomus.msfscc.fileinformation.FileIdBothDirectoryInformation;
 import com.hierynomus.mssmb2.SMB2CreateDisposition;
 import com.hierynomus.mssmb2.SMB2CreateOptions;
@@ -95,12 +94,15 @@ final class SmbConnection implements Connection {
       return Optional.of(new Item(path, true, 0, Instant.EPOCH, false));
     }
     try {
+      FileAllInformation own = ask(() -> ownInformation(path));
+      long link =
+          own.getBasicInformation().getFileAttributes()
+              & FileAttributes.FILE_ATTRIBUTE_REPARSE_POINT.getValue();
       FileAllInformation found =
-          ask(() -> placeOf(path).share().getFileInformation(placeOf(path).path()));
-      long attributes = found.getBasicInformation().getFileAttributes();
-      if (found.getStandardInformation().isDirectory() && !placeOf(path).path().isEmpty()) {
-        attributes |= ask(() -> ownAttributes(path));
-      }
+          link == 0
+              ? own
+              : ask(() -> placeOf(path).share().getFileInformation(placeOf(path).path()));
+      long attributes = found.getBasicInformation().getFileAttributes() | link;
       return Optional.of(
           item(
               path,
@@ -201,9 +203,14 @@ final class SmbConnection implements Connection {
     SmbSessions.drop(socket);
   }
 
-  private long ownAttributes(String path) {
-    try (DiskEntry entry = placeOf(path).openItself(AccessMask.FILE_READ_ATTRIBUTES)) {
-      return entry.getFileInformation(FileBasicInformation.class).getFileAttributes();
+  /** Of a share's top, which may well be a mount point, that of the folder that it leads to. */
+  private FileAllInformation ownInformation(String path) {
+    Place place = placeOf(path);
+    if (place.path().isEmpty()) {
+      return place.share().getFileInformation("");
+    }
+    try (DiskEntry entry = place.openItself(AccessMask.FILE_READ_ATTRIBUTES)) {
+      return entry.getFileInformation();
     }
   }
 

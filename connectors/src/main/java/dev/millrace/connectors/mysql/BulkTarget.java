@@ -30,6 +30,9 @@ final class BulkTarget implements Target {
   /** What a writer gathers before it stops to wait for its turn. */
   private static final int HOLD_BYTES = 7 << 20;
 
+  /** Less than this waits for more, since each chunk takes three round trips. */
+  private static final int FEWEST_BYTES = 1 << 20;
+
   private static final long CANCEL_AGAIN_MILLISECONDS = 200;
 
   private final String description;
@@ -38,6 +41,9 @@ final class BulkTarget implements Target {
   private final boolean numbersRows;
   private final ChunkSender sender;
   private final Cancellation.Registration registration;
+
+  /** The rows of small splits. It belongs to the writer whose turn it is. */
+  private Chunk gathered = new Chunk();
 
   /** Held while a chunk is being sent. It guards the fields below. */
   private final Semaphore idle = new Semaphore(1);
@@ -130,6 +136,7 @@ final class BulkTarget implements Target {
       // Returns only when the row has been sent, since its values then go.
       private void writeAlone(Batch row, Turn turn) {
         endSplit(turn);
+        sendGathered();
         held.append(row, encoders);
         held = exchange(held);
         awaitIdle();
@@ -139,11 +146,24 @@ final class BulkTarget implements Target {
       @Override
       public void endSplit(Turn turn) {
         turn.await();
-        if (held.rows() > 0) {
+        if (held.size(0, held.rows()) >= FEWEST_BYTES) {
+          sendGathered();
           held = exchange(held);
+          return;
+        }
+        gathered.appendAll(held);
+        held.clear();
+        if (gathered.size(0, gathered.rows()) >= FEWEST_BYTES) {
+          sendGathered();
         }
       }
     };
+  }
+
+  private void sendGathered() {
+    if (gathered.rows() > 0) {
+      gathered = exchange(gathered);
+    }
   }
 
   /** Starts sending a chunk, and returns an empty one. */
@@ -184,6 +204,7 @@ final class BulkTarget implements Target {
 
   @Override
   public void finish() {
+    sendGathered();
     awaitIdle();
     idle.release();
     registration.close();

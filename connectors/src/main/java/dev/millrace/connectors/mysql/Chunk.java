@@ -91,9 +91,20 @@ final class Chunk {
     }
     for (int row = 0; row < other.rows; row++) {
       bytes.append((first + row + "\t").getBytes(UTF_8));
-      bytes.append(other.bytes.array, other.starts[row], other.size(row, row + 1));
-      endRow();
+      appendRow(other, row);
     }
+  }
+
+  /** Adds the rows of another chunk, which has no large values. */
+  void appendAll(Chunk other) {
+    for (int row = 0; row < other.rows; row++) {
+      appendRow(other, row);
+    }
+  }
+
+  private void appendRow(Chunk other, int row) {
+    bytes.append(other.bytes.array, other.starts[row], other.size(row, row + 1));
+    endRow();
   }
 
   private void endRow() {

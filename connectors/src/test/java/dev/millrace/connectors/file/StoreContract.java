@@ -1,6 +1,7 @@
 package dev.millrace.connectors.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -89,6 +90,31 @@ public abstract class StoreContract {
     assertThat(store().delete("box/in")).isFalse();
     assertThat(store().delete("box/in/a.txt")).isTrue();
     assertThat(store().delete("box/in/a.txt")).isFalse();
+  }
+
+  @Test
+  void largeFileWhoseHeadWasFetchedAheadIsReadWholeOrNotAtAll() throws IOException {
+    String text = IntStream.range(0, 800_000).mapToObj(Integer::toString).collect(joining());
+    put("box/large.txt", text);
+    backdate("box/large.txt");
+    FileStore store = store();
+    FileEntry file = store.find("box/large.txt").orElseThrow();
+    ReadAhead ahead = new ReadAhead(store, List.of(file), false);
+    for (int offset : List.of(0, (512 << 10) - 1, 512 << 10, text.length() - 1)) {
+      try (InputStream stream = ahead.read(file, offset)) {
+        assertThat(new String(stream.readAllBytes(), UTF_8).equals(text.substring(offset)))
+            .isTrue();
+      }
+    }
+    store.release();
+    put("box/large.txt", "x" + text.substring(1));
+    assertThatThrownBy(
+            () -> {
+              try (InputStream stream = ahead.read(file, 0)) {
+                stream.readAllBytes();
+              }
+            })
+        .hasMessageContaining("changed");
   }
 
   @Test

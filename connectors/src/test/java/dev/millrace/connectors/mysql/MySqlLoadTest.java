@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.connectors.database.TestDatabase;
 import dev.millrace.connectors.database.TextRows;
+import dev.millrace.connectors.file.Fixtures;
 import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.connector.RejectedRowException;
 import dev.millrace.spi.connector.Sink;
 import dev.millrace.spi.connector.Source;
 import dev.millrace.spi.data.BadRowException;
+import dev.millrace.spi.data.Column;
+import dev.millrace.spi.data.DataType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,6 +57,30 @@ class MySqlLoadTest extends MySqlFixture {
     database.sql("INSERT INTO fruit (name) VALUES ('date')");
 
     assertThat(rows("fruit")).containsExactly("1|fig|3|k", "2|plum|4|k", "3|date|4|k");
+  }
+
+  @Test
+  void smallSplitsShareAStatementAndKeepTheirPlaceAmongLargeOnes() {
+    database.sql("CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, v text)");
+    List<List<String>> rows =
+        IntStream.rangeClosed(1, 1000)
+            .mapToObj(n -> List.of(n + " ".repeat(n / 100 == 5 ? 50_000 : 1) + "."))
+            .toList();
+    long before = loadStatements();
+    try (Sink sink = database.sink("t", script("truncate t"), GOOD)) {
+      Fixtures.fill(
+          sink.open(GOOD.parts().getFirst(), List.of(Column.of("v", DataType.STRING))), rows, 50);
+      sink.prepareCommit();
+      sink.commit();
+    }
+    assertThat(database.sql("SELECT count(*) FROM t WHERE v LIKE concat(id, ' %')"))
+        .containsExactly("1000");
+    assertThat(loadStatements() - before).isEqualTo(4);
+  }
+
+  private long loadStatements() {
+    return Long.parseLong(
+        database.sql("SHOW GLOBAL STATUS LIKE 'Com_load'").getFirst().replaceAll("\\D", ""));
   }
 
   @Test

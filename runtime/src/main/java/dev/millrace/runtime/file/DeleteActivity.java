@@ -31,7 +31,7 @@ public final class DeleteActivity implements Activity {
           "maxConcurrentConnections",
           0,
           Integer.MAX_VALUE,
-          "The most files that are deleted at once. Zero leaves it to the store.");
+          "The most files that are deleted at once. Zero sets no limit of its own.");
   private static final Setting<Boolean> LOGGING =
       Setting.flag("enableLogging", false, "Writes a CSV file that names what was deleted.");
   private static final Setting<JsonNode> LOG_STORE =

@@ -53,10 +53,7 @@ public final class ScratchFile implements AutoCloseable {
     try (stream) {
       ScratchFile copy = new ScratchFile(contents);
       try {
-        byte[] buffer = new byte[LARGEST_TRANSFER];
-        for (int count; (count = stream.read(buffer)) >= 0; ) {
-          copy.append(buffer, 0, count);
-        }
+        copy.append(stream);
         return copy;
       } catch (IOException | RuntimeException failure) {
         copy.close();
@@ -94,6 +91,14 @@ public final class ScratchFile implements AutoCloseable {
       size += length;
     } catch (IOException failure) {
       throw explain(failure);
+    }
+  }
+
+  /** Appends the rest of a stream. */
+  public void append(InputStream stream) throws IOException {
+    byte[] buffer = new byte[LARGEST_TRANSFER];
+    for (int count; (count = stream.read(buffer)) >= 0; ) {
+      append(buffer, 0, count);
     }
   }
 

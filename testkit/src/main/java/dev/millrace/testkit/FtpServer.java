@@ -7,8 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.ftpserver.ConnectionConfigFactory;
 import org.apache.ftpserver.DataConnectionConfigurationFactory;
@@ -101,7 +103,12 @@ public final class FtpServer implements AutoCloseable {
     listener
         .getActiveSessions()
         .forEach(session -> {
-          session.getDataConnection().closeDataConnection();
+          // Over TLS this waits for a write, which may be waiting for the caller to read on.
+          CompletableFuture.runAsync(
+                  session.getDataConnection()::closeDataConnection,
+                  Thread.ofPlatform().daemon()::start)
+              .completeOnTimeout(null, 1, TimeUnit.SECONDS)
+              .join();
           session.closeNow();
         });
   }

@@ -1,8 +1,15 @@
 package dev.millrace.connectors.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.spi.BulkInput;
+import dev.millrace.spi.ScratchFile;
+import dev.millrace.spi.file.FileEntry;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class Ranges implements AutoCloseable {
   /** Reading this far ahead is cheaper than a new request. */
   private static final int LONGEST_SKIP = 1 << 20;
+
+  /**
+   * A file server that has been asked for an archive so often is asked once more, for all of it.
+   */
+  private static final int MOST_REQUESTS = 12;
 
   private record Cursor(StoredFile file, InputStream stream, long position) {
     boolean leadsTo(StoredFile wanted, long start) {
@@ -32,6 +44,11 @@ final class Ranges implements AutoCloseable {
 
   private final AtomicReference<@Nullable Cursor> parked = new AtomicReference<>();
 
+  // Guarded by this object's lock. The archives' copies lie end to end.
+  private final Map<FileEntry, Integer> requests = new HashMap<>();
+  private final Map<FileEntry, Long> placesOfCopies = new HashMap<>();
+  private @Nullable ScratchFile copies;
+
   /** The stream ends early if the file does. */
   InputStream open(StoredFile file, long start, long length) {
     Cursor last = parked.getAndSet(null);
@@ -41,12 +58,38 @@ final class Ranges implements AutoCloseable {
     if (last != null) {
       last.close();
     }
-    return new Range(new Cursor(file, file.open(start), start), start, start + length);
+    InputStream stream = openCopy(file, start).orElseGet(() -> file.open(start));
+    return new Range(new Cursor(file, stream, start), start, start + length);
+  }
+
+  /** A format opens each file of an archive several times, and from several threads. */
+  private synchronized Optional<InputStream> openCopy(StoredFile file, long start) {
+    if (!file.prefersOnePass()
+        || !file.isSeekable()
+        || requests.merge(file.entry(), 1, Integer::sum) <= MOST_REQUESTS) {
+      return Optional.empty();
+    }
+    if (copies == null) {
+      copies = new ScratchFile("an archive");
+    }
+    if (!placesOfCopies.containsKey(file.entry())) {
+      long place = copies.size();
+      try (InputStream whole = file.open(0)) {
+        copies.append(whole);
+      } catch (IOException e) {
+        throw file.unreadable(e);
+      }
+      placesOfCopies.put(file.entry(), place);
+    }
+    long place = requireNonNull(placesOfCopies.get(file.entry()));
+    return Optional.of(copies.open(place + start, place + file.storedSize()));
   }
 
   @Override
-  public void close() {
-    park(null);
+  public synchronized void close() {
+    try (var unused = copies) {
+      park(null);
+    }
   }
 
   private void park(@Nullable Cursor cursor) {

@@ -25,6 +25,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** A cloud store's files, by way of its {@link ObjectClient}. */
@@ -38,6 +39,7 @@ final class ObjectStore implements FileStore {
   private final Requests requests;
   private final Settings storeSettings;
   private final int pageSize;
+  private volatile @Nullable FileEntry wantedWhole;
 
   ObjectStore(ObjectClient client, Requests requests, Settings storeSettings, int pageSize) {
     this.client = client;
@@ -183,8 +185,13 @@ final class ObjectStore implements FileStore {
   }
 
   @Override
+  public void expectOneRead(FileEntry file) {
+    wantedWhole = file;
+  }
+
+  @Override
   public InputStream read(FileEntry file, long offset) {
-    return new RangedStream(client, requests, file, offset);
+    return new RangedStream(client, requests, file, offset, file.equals(wantedWhole));
   }
 
   @Override

@@ -16,6 +16,9 @@ final class Range {
   private static final int LARGEST = 4 << 20;
   private static final int MOST_AHEAD = 4;
 
+  /** After so many bytes without a gap, ranges are as large and as far ahead as they get. */
+  static final long FULL_RUN = (long) MOST_AHEAD * LARGEST;
+
   /** For the whole process: what one file has on its way, and what its readers are between. */
   private static final long MOST_IDLE_BYTES =
       Math.min(

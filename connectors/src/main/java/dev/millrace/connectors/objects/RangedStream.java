@@ -19,6 +19,8 @@ final class RangedStream extends BulkInput {
   private final Requests requests;
   private final FileEntry file;
   private final Range.Of origin;
+
+  /** Where the reading counts as having begun, which for a whole file is long before its start. */
   private final long start;
 
   /** The one that is being read, and those after it. */
@@ -27,12 +29,17 @@ final class RangedStream extends BulkInput {
   private InputStream unread = nullInputStream();
   private long position;
 
-  /** Waits for the first range, so that a file which cannot be read fails as it is opened. */
-  RangedStream(ObjectClient client, Requests requests, FileEntry file, long offset) {
+  /**
+   * Waits for the first range, so that a file which cannot be read fails as it is opened.
+   *
+   * @param isWantedWhole so that nothing can be fetched in vain
+   */
+  RangedStream(
+      ObjectClient client, Requests requests, FileEntry file, long offset, boolean isWantedWhole) {
     this.client = client;
     this.requests = requests;
     this.file = file;
-    this.start = offset;
+    this.start = isWantedWhole ? -Range.FULL_RUN : offset;
     this.position = offset;
     this.origin = new Range.Of(requests, file);
     if (position < file.size()) {

@@ -2,11 +2,13 @@ package dev.millrace.connectors.remote;
 
 import static dev.millrace.connectors.file.Fixtures.json;
 import static dev.millrace.connectors.file.Fixtures.settings;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.connectors.delimited.DelimitedFormat;
 import dev.millrace.connectors.file.FileConnector;
+import dev.millrace.connectors.file.Fixtures;
 import dev.millrace.connectors.file.StoreContract;
 import dev.millrace.connectors.folder.FolderProvider;
 import dev.millrace.spi.Json;
@@ -26,9 +28,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -188,6 +194,38 @@ public abstract class RemoteStoreContract extends StoreContract {
         Source source =
             files.source(dataset("DelimitedText", "box"), settings("{}"), 4, new Cancellation())) {
       assertThat(source.parts().getFirst().splits()).toIterable().containsExactly(Split.WHOLE);
+    }
+  }
+
+  @Test
+  void archivesOfManyFilesAreFetchedWholeAndGiveEachItsOwnRows() throws IOException {
+    List<String> expected = new ArrayList<>();
+    Random random = new Random(1);
+    for (String archive : List.of("a.zip", "b.zip")) {
+      Path path = Files.createDirectories(top.resolve("box")).resolve(archive);
+      try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(path))) {
+        for (int number = 0; number < 20; number++) {
+          byte[] noise = new byte[250_000];
+          random.nextBytes(noise);
+          expected.add(HexFormat.of().formatHex(noise));
+          zip.putNextEntry(new ZipEntry(number + ".csv"));
+          zip.write(expected.getLast().getBytes(UTF_8));
+        }
+      }
+    }
+    Dataset zips = dataset("DelimitedText", "box");
+    zips.typeProperties().put("compressionCodec", "ZipDeflate");
+    try (var files =
+            new FileConnector(
+                List.of(provider(), new FolderProvider()), List.of(new DelimitedFormat()));
+        Source source = files.source(zips, settings("{}"), 1, new Cancellation())) {
+      for (int number = 0; number < expected.size(); number++) {
+        if (number % 20 == 10) {
+          Files.delete(top.resolve(number < 20 ? "box/a.zip" : "box/b.zip"));
+        }
+        List<List<String>> rows = Fixtures.rows(source.parts().get(number));
+        assertThat(rows.equals(List.of(List.of(expected.get(number))))).isTrue();
+      }
     }
   }
 

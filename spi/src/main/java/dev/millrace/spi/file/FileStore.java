@@ -173,7 +173,7 @@ public interface FileStore {
     return false;
   }
 
-  /** Says that a file will be read just once, from its start, so the store need not keep it. */
+  /** Says that a file will be read next, whole and just once, so the store need not keep it. */
   default void expectOneRead(FileEntry file) {}
 
   /** Reads from an offset. Fails rather than mix two versions of a file that has changed. */

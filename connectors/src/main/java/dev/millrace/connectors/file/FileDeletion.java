@@ -76,7 +76,7 @@ final class FileDeletion {
           }
         };
     try {
-      requests(dataset).forEach(files, deletion);
+      requests(dataset).linksFirst(files, FileEntry::isLink, deletion);
       requests(dataset).insideFirst(folders, FileEntry::path, deletion);
     } finally {
       doomed.stream().filter(gone::contains).forEach(deleted);

@@ -300,6 +300,9 @@ final class FileTransfer implements StorageConnector.Transfer {
     if (isMove) {
       ObjectNode originals = record.putObject("originals");
       copied.forEach(file -> originals.put(file.entry().path(), file.entry().version()));
+      copied.stream()
+          .filter(file -> file.entry().isLink())
+          .forEach(link -> record.withObjectProperty("links").putNull(link.entry().path()));
       originals.propertyNames().stream()
           .filter(staged::holds)
           .forEach(record.putObject("namesakes")::putNull);
@@ -315,8 +318,9 @@ final class FileTransfer implements StorageConnector.Transfer {
     FileStore store = source.store();
     store
         .sideBySide()
-        .forEach(
+        .linksFirst(
             List.copyOf(commitRecord.path("originals").properties()),
+            original -> commitRecord.path("links").has(original.getKey()),
             original ->
                 store
                     .find(original.getKey())

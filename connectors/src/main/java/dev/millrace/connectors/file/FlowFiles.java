@@ -39,8 +39,9 @@ record FlowFiles(FileSource source, List<FileEntry> files) implements PickedFile
   static void dispose(
       FileStore store, List<Disposal> disposals, String id, Cancellation cancellation) {
     requestsFor(store, disposals)
-        .forEach(
+        .linksFirst(
             disposals,
+            Disposal::isLink,
             disposal -> {
               cancellation.check();
               dispose(store, disposal, id + " " + disposal.path());

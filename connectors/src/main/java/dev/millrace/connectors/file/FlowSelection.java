@@ -6,7 +6,9 @@ import dev.millrace.spi.Messages;
 import dev.millrace.spi.MillraceException;
 import dev.millrace.spi.file.FileEntry;
 import dev.millrace.spi.file.FileStore;
+import dev.millrace.spi.file.Listing;
 import dev.millrace.spi.file.PickedFiles;
+import dev.millrace.spi.file.SideBySide;
 import dev.millrace.spi.task.Cancellation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,21 +28,24 @@ final class FlowSelection {
   private final FileDataset dataset;
   private final FileStore store;
   private final Cancellation cancellation;
+  private final Listing listing;
 
   /** Each file, with the folder from which its partitions count. */
   private final NavigableMap<String, Found> found = new TreeMap<>();
 
   private record Found(FileEntry file, String base) {}
 
-  private FlowSelection(FileDataset dataset, Cancellation cancellation) {
+  private FlowSelection(FileDataset dataset, SideBySide requests, Cancellation cancellation) {
     this.dataset = dataset;
     this.store = dataset.store();
     this.cancellation = cancellation;
+    this.listing = new Listing(store::list, requests);
   }
 
   static List<StoredFile> files(
       FileDataset dataset, PickedFiles.Choice choice, Cancellation cancellation) {
-    FlowSelection selection = new FlowSelection(dataset, cancellation);
+    FlowSelection selection =
+        new FlowSelection(dataset, dataset.store().sideBySide(), cancellation);
     if (choice.patterns().isEmpty()) {
       selection.addNamed(choice.mayBeNone());
     }
@@ -120,22 +125,20 @@ final class FlowSelection {
   }
 
   private List<FileEntry> find(List<String> paths) {
-    return store.sideBySide().map(paths, store::find).stream().flatMap(Optional::stream).toList();
+    return listing.requests().map(paths, store::find).stream().flatMap(Optional::stream).toList();
   }
 
   private List<FileEntry> children(List<FileEntry> folders, String pattern) {
     Glob glob = new Glob(pattern, store.ignoresCase());
     List<FileEntry> matching = new ArrayList<>();
-    store
-        .listing()
-        .forEachIn(
-            paths(folders),
-            child -> {
-              cancellation.check();
-              if (!isHidden(child) && glob.matches(child.name())) {
-                matching.add(child);
-              }
-            });
+    listing.forEachIn(
+        paths(folders),
+        child -> {
+          cancellation.check();
+          if (!isHidden(child) && glob.matches(child.name())) {
+            matching.add(child);
+          }
+        });
     return matching;
   }
 
@@ -174,14 +177,12 @@ final class FlowSelection {
   }
 
   private void walk(List<FileEntry> tops, Predicate<FileEntry> visitor) {
-    store
-        .listing()
-        .walk(
-            paths(tops),
-            entry -> {
-              cancellation.check();
-              return visitor.test(entry);
-            });
+    listing.walk(
+        paths(tops),
+        entry -> {
+          cancellation.check();
+          return visitor.test(entry);
+        });
   }
 
   private static List<FileEntry> folders(List<FileEntry> entries) {
@@ -202,8 +203,8 @@ final class FlowSelection {
     found.clear();
     for (Found list : lists) {
       StoredFile file = new StoredFile(store, list.file(), list.file().name(), Compression.NONE);
-      store
-          .sideBySide()
+      listing
+          .requests()
           .map(Selection.linesOf(file, cancellation), line -> listed(line, file, mayBeMissing))
           .forEach(found::putAll);
     }
@@ -211,7 +212,8 @@ final class FlowSelection {
 
   private Map<String, Found> listed(String line, StoredFile list, boolean mayBeMissing) {
     cancellation.check();
-    FlowSelection listed = new FlowSelection(dataset, cancellation);
+    // The lines are side by side already.
+    FlowSelection listed = new FlowSelection(dataset, new SideBySide(1), cancellation);
     listed.addMatching(line);
     if (listed.found.isEmpty() && !mayBeMissing) {
       throw listed.noFiles(

@@ -2,6 +2,7 @@ package dev.millrace.connectors.smb;
 
 import dev.millrace.connectors.file.Background;
 import dev.millrace.spi.BulkInput;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,6 +20,8 @@ final class Blocks {
 
   /** Until so much has been read, the file may be small or only its header wanted. */
   private static final int READ_ON_DEMAND = 1 << 18;
+
+  private static final int LEAST_READ = 1 << 16;
 
   /** Several threads may call it at once. */
   interface OpenFile {
@@ -42,7 +45,7 @@ final class Blocks {
   }
 
   static InputStream read(OpenFile file, long offset) {
-    return new Blocks(file, offset).new Input();
+    return new BufferedInputStream(new Blocks(file, offset).new Input(), LEAST_READ);
   }
 
   static OutputStream write(OpenFile file) {

@@ -109,6 +109,16 @@ class FileDeletionTest {
     assertThat(lake.contents()).hasSize(4);
   }
 
+  @Test
+  void moveTakesALinkThoughItsTargetComesFirst() throws IOException {
+    Files.createSymbolicLink(lake.root().resolve("box/in/s/d.txt"), Path.of("c.txt"));
+    Lake.copyWhole(
+        lake.at("Binary", "'folderPath': 'in/s'"),
+        lake.at("Binary", "'folderPath': 'out'"),
+        "{'source': {'storeSettings': {'deleteFilesAfterCompletion': true}}}");
+    assertThat(lake.contents()).contains("box/in/s/", "box/out/c.txt", "box/out/d.txt");
+  }
+
   private void delete(String location, String store) {
     Lake.CONNECTOR.delete(
         lake.at("Binary", location),

@@ -7,6 +7,7 @@ import dev.millrace.spi.file.PickedFiles;
 import dev.millrace.spi.task.Cancellation;
 import dev.millrace.spi.task.Dataset;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -61,6 +62,21 @@ class FlowFilesTest {
     try (FlowFiles files = pick("**/*.csv")) {
       assertThat(files.files()).extracting("path").containsExactlyInAnyOrderElementsOf(paths);
     }
+  }
+
+  @Test
+  void purgeTakesALinkThoughItsTargetComesFirst() throws IOException {
+    lake.touch("box/t/a.csv");
+    Files.createSymbolicLink(lake.root().resolve("box/t/b.csv"), Path.of("a.csv"));
+    try (FlowFiles picked = pick("t")) {
+      List<PickedFiles.Disposal> disposals =
+          picked.files().stream()
+              .map(file ->
+                  new PickedFiles.Disposal(file.path(), file.version(), file.isLink(), null))
+              .toList();
+      Lake.CONNECTOR.dispose(box, disposals, "run", new Cancellation());
+    }
+    assertThat(lake.contents()).containsExactly("box/t/");
   }
 
   private FlowFiles pick(String pattern) {

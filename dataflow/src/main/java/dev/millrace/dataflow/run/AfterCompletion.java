@@ -46,7 +46,8 @@ final class AfterCompletion {
               .withArrayProperty("files")
               .addObject()
               .put("path", file.path())
-              .put("version", file.version());
+              .put("version", file.version())
+              .put("isLink", file.isLink());
       if (!move.isEmpty()) {
         disposal.put("destination", destination(file.path(), picked.container(), move, options));
       }
@@ -98,6 +99,7 @@ final class AfterCompletion {
                   new PickedFiles.Disposal(
                       Json.text(file, "path"),
                       Json.text(file, "version"),
+                      file.path("isLink").asBoolean(false),
                       file.has("destination") ? Json.text(file, "destination") : null))
               .toList();
       try {

@@ -108,7 +108,9 @@ public final class DeleteActivity implements Activity {
         .put("datasetName", dataset.name())
         .put("type", dataset.linkedService().declaredType())
         .put("recursive", (store.has(RECURSIVE) ? store : settings).get(RECURSIVE))
-        .put(MOST_CONNECTIONS.name(), settings.find(MOST_CONNECTIONS).orElse(1L))
+        .put(
+            MOST_CONNECTIONS.name(),
+            store.find(MOST_CONNECTIONS).or(() -> settings.find(MOST_CONNECTIONS)).orElse(1L))
         .put("isWildcardUsed", wildcard.isPresent())
         .put("wildcard", wildcard.orElse(null))
         .put("filesDeleted", 0)

@@ -19,7 +19,7 @@ public interface PickedFiles extends Source {
    *
    * @param destination where it is moved, from the store's root; null to delete it
    */
-  record Disposal(String path, String version, @Nullable String destination) {}
+  record Disposal(String path, String version, boolean isLink, @Nullable String destination) {}
 
   /** The dataset's container; empty in a store that has none. */
   String container();

@@ -2,9 +2,10 @@ package dev.millrace.spi.file;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
@@ -13,7 +14,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -42,14 +43,24 @@ public record SideBySide(int most) {
 
   /** As {@link #forEach}, but a folder's turn comes only when all that is inside it is done. */
   public <T> void insideFirst(List<T> items, Function<T, String> path, Consumer<T> request) {
-    items.stream()
-        .collect(
-            Collectors.groupingBy(
-                item -> path.apply(item).chars().filter(each -> each == '/').count(),
-                () -> new TreeMap<Long, List<T>>(Comparator.reverseOrder()),
-                Collectors.toList()))
-        .values()
-        .forEach(level -> forEach(level, request));
+    List<T> left = items.stream().sorted(Comparator.comparing(path)).toList();
+    while (!left.isEmpty()) {
+      Set<String> filled = new HashSet<>();
+      for (T item : left) {
+        String above = path.apply(item);
+        do {
+          above = above.substring(0, Math.max(0, above.lastIndexOf('/')));
+        } while (!above.isEmpty() && filled.add(above));
+      }
+      forEach(left.stream().filter(item -> !filled.contains(path.apply(item))).toList(), request);
+      left = left.stream().filter(item -> filled.contains(path.apply(item))).toList();
+    }
+  }
+
+  /** As {@link #forEach}, for deleting: a link whose target has gone may no longer be found. */
+  public <T> void linksFirst(List<T> items, Predicate<T> isLink, Consumer<T> request) {
+    items.stream().filter(isLink).forEach(request);
+    forEach(items.stream().filter(isLink.negate()).toList(), request);
   }
 
   private void run(int count, IntConsumer request) {

@@ -3,6 +3,7 @@ package dev.millrace.spi.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -61,5 +62,12 @@ class SideBySideTest {
     four.insideFirst(paths, path -> path, done::add);
     assertThat(done).containsExactlyInAnyOrderElementsOf(paths);
     assertThat(done.stream().map(path -> -path.split("/", -1).length).toList()).isSorted();
+  }
+
+  @Test
+  void whatHoldsNothingGoesFirstAndInOrderOfPath() {
+    List<String> done = new ArrayList<>();
+    new SideBySide(1).insideFirst(List.of("b", "b/c/d", "z", "a"), path -> path, done::add);
+    assertThat(done).containsExactly("a", "b/c/d", "z", "b");
   }
 }

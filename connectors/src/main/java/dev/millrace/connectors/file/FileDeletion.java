@@ -84,9 +84,9 @@ final class FileDeletion {
   }
 
   private static SideBySide requests(FileDataset dataset) {
-    int usual = dataset.store().parallelRequests();
+    SideBySide usual = dataset.store().sideBySide();
     long allowed = dataset.storeSettings().find(ReadSettings.MOST_CONNECTIONS).orElse(0L);
-    return new SideBySide(allowed > 0 ? (int) Math.min(allowed, usual) : usual);
+    return allowed > 0 ? usual.atMost(allowed) : usual;
   }
 
   /** In ADF, a parameter that comes out empty widens a Delete to the folder above. */

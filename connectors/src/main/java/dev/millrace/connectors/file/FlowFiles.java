@@ -58,7 +58,7 @@ record FlowFiles(FileSource source, List<FileEntry> files) implements PickedFile
       return store.sideBySide();
     }
     boolean areApart = destinations.stream().allMatch(places::add);
-    return new SideBySide(areApart ? Math.ceilDiv(store.parallelRequests(), REQUESTS_A_MOVE) : 1);
+    return store.sideBySide().atMost(areApart ? store.parallelRequests() / REQUESTS_A_MOVE : 1);
   }
 
   private static void dispose(FileStore store, Disposal disposal, String id) {

@@ -213,7 +213,7 @@ final class FlowSelection {
   private Map<String, Found> listed(String line, StoredFile list, boolean mayBeMissing) {
     cancellation.check();
     // The lines are side by side already.
-    FlowSelection listed = new FlowSelection(dataset, new SideBySide(1), cancellation);
+    FlowSelection listed = new FlowSelection(dataset, SideBySide.ONE_AT_A_TIME, cancellation);
     listed.addMatching(line);
     if (listed.found.isEmpty() && !mayBeMissing) {
       throw listed.noFiles(

@@ -11,6 +11,7 @@ import dev.millrace.spi.file.FileEntry;
 import dev.millrace.spi.file.FileStore;
 import dev.millrace.spi.file.OutputFile;
 import dev.millrace.spi.file.Preserved;
+import dev.millrace.spi.file.SideBySide;
 import dev.millrace.spi.task.Cancellation;
 import dev.millrace.spi.task.LinkedService;
 import java.io.IOException;
@@ -37,6 +38,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class StagedFiles implements AutoCloseable {
   private static final int BUFFER_SIZE = 1 << 15;
+
+  /** At once. Each stream of a cloud store may fetch 16 MiB ahead. */
+  private static final int MOST_READ_BACK = 4;
 
   private final FileDataset sink;
   private final Cancellation cancellation;
@@ -264,7 +268,8 @@ final class StagedFiles implements AutoCloseable {
       return true;
     }
     List<Integer> numbers = IntStream.range(0, requireNonNull(given).size()).boxed().toList();
-    isVerified &= !sink.store().sideBySide().map(numbers, this::readsBack).contains(false);
+    SideBySide reads = sink.store().sideBySide().atMost(MOST_READ_BACK);
+    isVerified &= !reads.map(numbers, this::readsBack).contains(false);
     return isVerified;
   }
 

@@ -117,7 +117,7 @@ final class ObjectStore implements FileStore {
   public Listing listBelow(String folder, String start, Predicate<String> wantsName) {
     return client.isFileSystem()
         ? listing()
-        : new Listing(contentsBelow(folder, start, wantsName), new SideBySide(1));
+        : new Listing(contentsBelow(folder, start, wantsName), SideBySide.ONE_AT_A_TIME);
   }
 
   /** For one thread. */
@@ -182,6 +182,11 @@ final class ObjectStore implements FileStore {
   @Override
   public int parallelRequests() {
     return PARALLEL_REQUESTS;
+  }
+
+  @Override
+  public SideBySide sideBySide() {
+    return new SideBySide(PARALLEL_REQUESTS, 1);
   }
 
   @Override

@@ -28,7 +28,7 @@ final class Blocks {
     /** Returns how many bytes it gave, which may be fewer, or -1 at the end. */
     int read(byte[] target, long position, int start, int length) throws IOException;
 
-    void write(byte[] source, long position, int length) throws IOException;
+    void write(byte[] source, long position, int start, int length) throws IOException;
 
     void close() throws IOException;
   }
@@ -140,7 +140,7 @@ final class Blocks {
       position += full.position();
       onTheirWay.add(
           Background.start(() -> {
-            file.write(full.array(), from, full.position());
+            file.write(full.array(), from, full.arrayOffset(), full.position());
             return full;
           }));
     }

@@ -151,8 +151,8 @@ final class SmbConnection implements Connection {
       }
 
       @Override
-      public void write(byte[] source, long position, int length) throws IOException {
-        if (ask(() -> file.write(source, position, 0, length)) != length) {
+      public void write(byte[] source, long position, int start, int length) throws IOException {
+        if (ask(() -> file.write(source, position, start, length)) != length) {
           throw new IOException("the server took only a part");
         }
       }

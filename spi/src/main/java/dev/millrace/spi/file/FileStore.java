@@ -154,8 +154,9 @@ public interface FileStore {
     return 4;
   }
 
+  /** Another thread may have to sign in first, which for a request or two would not pay. */
   default SideBySide sideBySide() {
-    return new SideBySide(parallelRequests());
+    return new SideBySide(parallelRequests(), 3);
   }
 
   /** As {@link InputFile#prefersOnePass}. */

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
  */
 public record Listing(Function<String, List<FileEntry>> contents, SideBySide requests) {
   /** The contents of so many folders are held at a time, for each request that may be under way. */
-  private static final int FOLDERS_A_REQUEST = 16;
+  private static final int FOLDERS_A_REQUEST = 4;
 
   public void forEachIn(List<String> folders, Consumer<FileEntry> action) {
     int step = FOLDERS_A_REQUEST * requests.most();

@@ -8,7 +8,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
@@ -23,12 +23,17 @@ import java.util.stream.IntStream;
  * when none is under way, and throws the failure that is first in order.
  *
  * @param most how many may be under way
+ * @param fewestForAThread how many requests it takes to pay for another thread
  */
-public record SideBySide(int most) {
-  /** Another thread may need a connection of its own, which would not pay for fewer. */
-  private static final int FEWEST_FOR_A_THREAD = 3;
+public record SideBySide(int most, int fewestForAThread) {
+  public static final SideBySide ONE_AT_A_TIME = new SideBySide(1, 1);
 
-  private static final Executor NEW_THREAD = Thread.ofPlatform().name("requests").daemon()::start;
+  private static final ThreadFactory THREADS =
+      Thread.ofPlatform().name("requests").daemon().factory();
+
+  public SideBySide atMost(long limit) {
+    return new SideBySide(Math.clamp(limit, 1, most), fewestForAThread);
+  }
 
   public <T> void forEach(List<T> items, Consumer<? super T> request) {
     run(items.size(), index -> request.accept(items.get(index)));
@@ -78,8 +83,8 @@ public record SideBySide(int most) {
         };
     List<CompletableFuture<Void>> helpers = new ArrayList<>();
     try {
-      while (helpers.size() + 1 < Math.min(most, count / FEWEST_FOR_A_THREAD)) {
-        helpers.add(CompletableFuture.runAsync(work, NEW_THREAD));
+      while (helpers.size() + 1 < Math.min(most, count / fewestForAThread)) {
+        helpers.add(CompletableFuture.runAsync(work, task -> THREADS.newThread(task).start()));
       }
       work.run();
     } finally {

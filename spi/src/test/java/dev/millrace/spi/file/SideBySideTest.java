@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Timeout;
 class SideBySideTest {
   private static final List<Integer> NUMBERS = IntStream.range(0, 100).boxed().toList();
 
-  private final SideBySide four = new SideBySide(4);
+  private final SideBySide four = new SideBySide(4, 1);
 
   @Test
   void asManyAsAllowedAreUnderWayAndTheAnswersKeepTheirOrder() {
@@ -67,7 +67,7 @@ class SideBySideTest {
   @Test
   void whatHoldsNothingGoesFirstAndInOrderOfPath() {
     List<String> done = new ArrayList<>();
-    new SideBySide(1).insideFirst(List.of("b", "b/c/d", "z", "a"), path -> path, done::add);
+    SideBySide.ONE_AT_A_TIME.insideFirst(List.of("b", "b/c/d", "z", "a"), path -> path, done::add);
     assertThat(done).containsExactly("a", "b/c/d", "z", "b");
   }
 }

@@ -19,9 +19,9 @@ record FarRoutes(Sizes sizes) {
                 Routes.export(rows).far().named("far-export", "As `main-export`"),
                 Routes.load(rows, TableEnd.POSTGRES).far().named("far-load", "As `main-load`"),
                 Tables.far()),
-            store(BLOB, "blob:bench/", sizes.rows() / 30),
-            store(SFTP, "sftp:", sizes.rows() / 300),
-            store(SMB, "$SHARE/", sizes.rows() / 300))
+            store(BLOB, "Blob", "blob:bench/", sizes.rows() / 30),
+            store(SFTP, "SFTP", "sftp:", sizes.rows() / 300),
+            store(SMB, "SMB", "$SHARE/", sizes.rows() / 300))
         .flatMap(List::stream)
         .toList();
   }
@@ -29,7 +29,7 @@ record FarRoutes(Sizes sizes) {
   /**
    * @param remote what rclone's paths in it start with
    */
-  private List<Job> store(Service store, String remote, long rowsInDays) {
+  private List<Job> store(Service store, String title, String remote, long rowsInDays) {
     Rows rows = sizes.third();
     Rows days = Shape.LINEITEM.rows(rowsInDays);
     String name = "far-" + store.word();
@@ -37,20 +37,20 @@ record FarRoutes(Sizes sizes) {
     String upload = "rclone copy $IN " + remote + "out";
     return List.of(
         far(new Route(rows, BINARY.on(store), BINARY), download)
-            .named(name + "-read", "A file of %s rows, from " + store),
+            .named(name + "-read", "A file of %s rows, from " + title),
         far(new Route(rows, BINARY, BINARY.on(store)), upload)
-            .named(name + "-write", "The same, to " + store),
+            .named(name + "-write", "The same, to " + title),
         new Route(Shape.WIDE.rows(rows.count() / 10), Routes.PARQUET.on(store), Routes.CSV)
             .beside(
                 "rclone and polars",
                 "rclone copyto %s$IN out/in.parquet; peer convert out/in.parquet out/rows.csv"
                     .formatted(remote))
             .far()
-            .named(name + "-wide", "%s rows of 300 columns, Parquet in " + store + " to CSV"),
+            .named(name + "-wide", "%s rows of 300 columns, Parquet in " + title + " to CSV"),
         far(new Route(days, DAYS.on(store), DAYS), download)
-            .named(name + "-days-read", "%s rows in files of 100, two to a folder, from " + store),
+            .named(name + "-days-read", "%s rows in files of 100, two to a folder, from " + title),
         far(new Route(days, DAYS, DAYS.on(store)), upload)
-            .named(name + "-days-write", "The same, to " + store),
+            .named(name + "-days-write", "The same, to " + title),
         far(
                 new Route(days, DAYS, new Doomed(DAYS.on(store))).delete(),
                 "rclone delete --rmdirs " + remote + "out")

@@ -19,9 +19,9 @@ record FarRoutes(Sizes sizes) {
                 Routes.export(rows).far().named("far-export", "As `main-export`"),
                 Routes.load(rows, TableEnd.POSTGRES).far().named("far-load", "As `main-load`"),
                 Tables.far()),
-            store(BLOB, "Blob", "blob:bench/", sizes.rows() / 30),
-            store(SFTP, "SFTP", "sftp:", sizes.rows() / 300),
-            store(SMB, "SMB", "$SHARE/", sizes.rows() / 300))
+            store(BLOB, "blob:bench/", sizes.rows() / 30),
+            store(SFTP, "sftp:", sizes.rows() / 300),
+            store(SMB, "$SHARE/", sizes.rows() / 300))
         .flatMap(List::stream)
         .toList();
   }
@@ -29,10 +29,11 @@ record FarRoutes(Sizes sizes) {
   /**
    * @param remote what rclone's paths in it start with
    */
-  private List<Job> store(Service store, String title, String remote, long rowsInDays) {
+  private List<Job> store(Service store, String remote, long rowsInDays) {
     Rows rows = sizes.third();
     Rows days = Shape.LINEITEM.rows(rowsInDays);
     String name = "far-" + store.word();
+    String title = store.title();
     String download = "rclone copy " + remote + "$IN out";
     String upload = "rclone copy $IN " + remote + "out";
     return List.of(

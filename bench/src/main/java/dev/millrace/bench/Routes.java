@@ -322,12 +322,12 @@ record Routes(Sizes sizes) {
   private static Job download(Rows rows, Service store, String peer, String script) {
     return new Route(rows, BINARY.on(store), BINARY)
         .beside(peer, script)
-        .named("store-" + store.word() + "-read", "A file of %s rows, from " + store);
+        .named("store-" + store.word() + "-read", "A file of %s rows, from " + store.title());
   }
 
   private static Job upload(Rows rows, Service store, String peer, String script) {
     return new Route(rows, BINARY, BINARY.on(store))
         .beside(peer, script)
-        .named("store-" + store.word() + "-write", "A file of %s rows, to " + store);
+        .named("store-" + store.word() + "-write", "A file of %s rows, to " + store.title());
   }
 }

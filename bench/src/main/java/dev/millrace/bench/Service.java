@@ -52,6 +52,11 @@ enum Service {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  /** A store's name in the description of a job. All but one are initials. */
+  String title() {
+    return this == BLOB ? "Blob" : name();
+  }
+
   /** Starts it if need be, and adds it to the factory. */
   void link(Workspace workspace) throws IOException {
     workspace.write("linkedService", linkedService, properties(workspace));

@@ -1,5 +1,6 @@
 package dev.millrace.spi.convert;
 
+import java.util.Arrays;
 import tools.jackson.core.io.NumberOutput;
 
 /** Takes floating-point numbers to and from their decimal digits, with no object for any. */
@@ -28,6 +29,8 @@ final class Floats {
     1e17, 1e18, 1e19, 1e20, 1e21, 1e22
   };
 
+  private static final double[] INVERSES = Arrays.stream(POWERS).map(power -> 1 / power).toArray();
+
   private Floats() {}
 
   /**
@@ -48,8 +51,9 @@ final class Floats {
       return (float) rough / (float) power;
     }
     double leftOut = (double) (digits - (long) rough);
-    double guess = rough / power;
-    guess -= (Math.fma(guess, power, -rough) - leftOut) / power;
+    // The guess is checked below, so it need not wait for exact divisions.
+    double guess = rough * INVERSES[places];
+    guess -= (Math.fma(guess, power, -rough) - leftOut) * INVERSES[places];
     double nearest = isSingle ? (float) guess : guess;
     // These are in units of the last digit. The gap to the next float is smaller toward zero.
     double error = Math.abs(Math.fma(nearest, power, -rough) - leftOut);

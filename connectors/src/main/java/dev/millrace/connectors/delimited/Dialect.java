@@ -8,6 +8,7 @@ import dev.millrace.spi.setting.Settings;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The characters that give a delimited file its shape, as UTF-8. */
 final class Dialect {
@@ -32,6 +33,8 @@ final class Dialect {
           .orElse("\\");
   static final Setting<String> NULL_VALUE =
       Setting.text("nullValue", "The unquoted field that stands for NULL.").orElse("");
+
+  private static final Pattern CODE_POINT = Pattern.compile("\\\\u\\p{XDigit}{4}");
 
   final String delimiterText;
   final byte[] delimiter;
@@ -157,7 +160,7 @@ final class Dialect {
       case "\\r" -> "\r";
       case "\\r\\n" -> "\r\n";
       default ->
-          text.matches("\\\\u\\p{XDigit}{4}")
+          CODE_POINT.matcher(text).matches()
               ? Character.toString(HexFormat.fromHexDigits(text, 2, text.length()))
               : text;
     };

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -91,7 +92,7 @@ record Header(List<String> names, int width, long firstRow, List<String> belowLo
             && !options.dialect().takesAnyLineEnd
             && IntStream.range(0, first.size())
                 .anyMatch(i -> rows.isBare[i] && LINE_END.matcher(first.get(i)).find());
-    List<Row> below = sample(rows);
+    List<Row> below = sample(rows, first);
     // The whole file would pass for a header, and load as no rows.
     if (spansLines && below.isEmpty() && LINE_END.matcher(String.join(",", first).strip()).find()) {
       throw failure(
@@ -101,14 +102,16 @@ record Header(List<String> names, int width, long firstRow, List<String> belowLo
           "Its rows seem to end in line breaks, not in %s. Remove the dataset's 'rowDelimiter'."
               .formatted(Dialect.show(options.dialect().rowEndText)));
     }
-    String ifTitle =
-        "If a title stands above the %s, set the source's 'skipLineCount' to %d."
-            .formatted(isNamed ? "header" : "rows", skipped + titleLines(below));
+    Supplier<String> ifTitle =
+        () ->
+            "If a title stands above the %s, set the source's 'skipLineCount' to %d."
+                .formatted(isNamed ? "header" : "rows", skipped + titleLines(below));
     // Caught here, the cause is named before a mapping can complain of missing columns.
     if (!below.isEmpty() && below.getLast().width() != first.size() && isTitle(first, below)) {
       Row odd = below.stream().filter(row -> row.width() != first.size()).findFirst().orElseThrow();
       String wayOut =
-          ifTitle + " Else quote the values that hold the delimiter, or check 'columnDelimiter'.";
+          ifTitle.get()
+              + " Else quote the values that hold the delimiter, or check 'columnDelimiter'.";
       MalformedRowException cause = wrongWidth(odd.width(), first.size(), wayOut);
       throw failure(text, odd.offset(), cause.code(), cause.getMessage());
     }
@@ -128,7 +131,7 @@ record Header(List<String> names, int width, long firstRow, List<String> belowLo
             firstOffset,
             "DelimitedTextColumnNameNotAllowNull",
             "Column %d of the header has no name. Name it, or set 'firstRowAsHeader' to false. %s"
-                .formatted(seen.size() + 1, ifTitle));
+                .formatted(seen.size() + 1, ifTitle.get()));
       }
       if (!seen.add(name)) {
         throw failure(
@@ -149,6 +152,9 @@ record Header(List<String> names, int width, long firstRow, List<String> belowLo
 
   /** Spark's names for blank and repeated ones, wherever the reader expects just those. */
   private static List<String> mended(List<String> names, List<String> expected) {
+    if (expected.isEmpty()) {
+      return List.copyOf(names);
+    }
     Map<String, Long> counts =
         names.stream().collect(groupingBy(name -> name.toLowerCase(Locale.ROOT), counting()));
     Set<String> wanted = Set.copyOf(expected);
@@ -191,25 +197,33 @@ record Header(List<String> names, int width, long firstRow, List<String> belowLo
     return 1;
   }
 
-  private static List<Row> sample(RowScanner rows) {
+  /** If the first row has several cells, all filled, one row of its width leaves no doubt. */
+  private static List<Row> sample(RowScanner rows, List<String> first) {
+    boolean isPlain = first.size() > 1 && isFilled(first);
     List<Row> sample = new ArrayList<>();
     long end = rows.offset() + Window.USUAL_SIZE;
     try {
       while (sample.size() < SAMPLED_ROWS && rows.offset() < end && nextFilled(rows)) {
         List<String> cells = rows.cells();
-        boolean isFilled = cells.stream().noneMatch(String::isBlank);
         sample.add(
             new Row(
                 rows.rowOffset(),
                 rows.fields,
                 usedWidth(cells),
-                isFilled,
+                isFilled(cells),
                 Messages.shorten(cells.getFirst())));
+        if (isPlain && rows.fields == first.size()) {
+          break;
+        }
       }
     } catch (MalformedRowException reportedWhenRead) {
       return sample;
     }
     return sample;
+  }
+
+  private static boolean isFilled(List<String> cells) {
+    return cells.stream().noneMatch(String::isBlank);
   }
 
   private static boolean nextFilled(RowScanner rows) {

@@ -32,17 +32,25 @@ final class OtherDelimiter {
     if (!dialect.takesAnyLineEnd || declared.length() > 1 || !isUsual(dialect.delimiter[0])) {
       return Optional.empty();
     }
-    List<String> lines = linesOutsideQuotes(text, dialect, top);
-    for (String other : USUAL.chars().mapToObj(Character::toString).toList()) {
-      if (other.equals(declared) || lines.isEmpty()) {
+    byte[] sample;
+    try (InputStream stream = text.open(top)) {
+      sample = stream.readNBytes(SAMPLE_SIZE);
+    } catch (IOException e) {
+      throw text.file().unreadable(e);
+    }
+    String first = String.join("", linesOutsideQuotes(sample, dialect, 1));
+    for (int i = 0; i < USUAL.length(); i++) {
+      String other = USUAL.substring(i, i + 1);
+      if (other.equals(declared) || !first.contains(other)) {
         continue;
       }
-      if (lines.getFirst().equalsIgnoreCase("sep=" + other)) {
+      if (first.equalsIgnoreCase("sep=" + other)) {
         return Optional.of(
             "Its 'sep=' line names the delimiter %s. Set the dataset's 'columnDelimiter' to that."
                 .formatted(Dialect.show(other)));
       }
-      if (fitsBetter(lines, other, declared, isNamed)) {
+      if (fitsBetter(
+          linesOutsideQuotes(sample, dialect, SAMPLED_LINES), other, declared, isNamed)) {
         return Optional.of(
             ("Its fields seem to be divided by %1$s, not by %2$s. Set the dataset's"
                  + " 'columnDelimiter' to %1$s. If %1$s is part of the values, quote them; to read"
@@ -57,9 +65,6 @@ final class OtherDelimiter {
       List<String> lines, String other, String declared, boolean isNamed) {
     long others = count(lines.getFirst(), other);
     long declareds = count(lines.getFirst(), declared);
-    if (others == 0) {
-      return false;
-    }
     if (isNamed && declareds == 0) {
       return lines.size() == 1 || lines.stream().skip(1).anyMatch(line -> line.contains(other));
     }
@@ -80,17 +85,11 @@ final class OtherDelimiter {
   }
 
   /** The first lines that are not blank, with each quoted stretch cut down to one quote. */
-  private static List<String> linesOutsideQuotes(TextFile text, Dialect dialect, long top) {
-    byte[] sample;
-    try (InputStream stream = text.open(top)) {
-      sample = stream.readNBytes(SAMPLE_SIZE);
-    } catch (IOException e) {
-      throw text.file().unreadable(e);
-    }
+  private static List<String> linesOutsideQuotes(byte[] sample, Dialect dialect, int most) {
     List<String> lines = new ArrayList<>();
     StringBuilder line = new StringBuilder();
     boolean isQuoted = false;
-    for (int at = 0; at < sample.length && lines.size() < SAMPLED_LINES; at++) {
+    for (int at = 0; at < sample.length && lines.size() < most; at++) {
       byte each = sample[at];
       if (each == dialect.quote) {
         isQuoted = !isQuoted;

@@ -129,11 +129,13 @@ public record TextFile(InputFile file, Charset charset, int start) {
 
   /** UTF-16 text in a Latin script is valid in most encodings, with every other byte zero. */
   private static boolean looksWide(byte[] head) {
-    int[] zeros = new int[2];
+    int moreEvenThanOdd = 0;
     for (int i = 0; i < head.length; i++) {
-      zeros[i % 2] += head[i] == 0 ? 1 : 0;
+      if (head[i] == 0) {
+        moreEvenThanOdd += i % 2 == 0 ? 1 : -1;
+      }
     }
-    return Math.abs(zeros[0] - zeros[1]) > Math.max(1, head.length / 4);
+    return Math.abs(moreEvenThanOdd) > Math.max(1, head.length / 4);
   }
 
   /** Read as UTF-16 or UTF-32, such text would be one long line of rare characters. */

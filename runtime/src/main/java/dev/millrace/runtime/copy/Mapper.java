@@ -103,11 +103,15 @@ final class Mapper {
   }
 
   /** The plan for another part that goes to the same target. */
-  Plan next(Plan first, Part part) {
+  Plan next(Plan first, Part raw) {
+    Part part = shaped(raw);
+    if (part.columns().equals(first.part().columns())) {
+      return new Plan(part, first.links());
+    }
     Plan plan =
         translator.mappings().isEmpty()
             ? aligned(first, part)
-            : mapped(part, first.links().stream().map(Link::sinkName).toList());
+            : mapped(raw, first.links().stream().map(Link::sinkName).toList());
     for (int i = 0; i < plan.links().size() && sinkTakesTypes; i++) {
       Link leading = first.links().get(i);
       Column column = plan.links().get(i).source();
@@ -160,8 +164,7 @@ final class Mapper {
             .toList());
   }
 
-  private Plan aligned(Plan first, Part raw) {
-    Part part = shaped(raw);
+  private Plan aligned(Plan first, Part part) {
     ColumnNames own = new ColumnNames(part, part.columns());
     Set<String> surplus = new LinkedHashSet<>(names(part));
     List<String> missing = new ArrayList<>();

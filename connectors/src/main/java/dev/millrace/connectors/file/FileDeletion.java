@@ -71,7 +71,7 @@ final class FileDeletion {
     Consumer<FileEntry> deletion =
         entry -> {
           cancellation.check();
-          if (dataset.store().delete(entry.path())) {
+          if (dataset.store().delete(entry)) {
             gone.add(entry);
           }
         };

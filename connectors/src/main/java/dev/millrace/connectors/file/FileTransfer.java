@@ -326,7 +326,7 @@ final class FileTransfer implements StorageConnector.Transfer {
                     .find(original.getKey())
                     .filter(file -> file.version().equals(original.getValue().asString()))
                     .filter(file -> !isOwnCopy(file))
-                    .ifPresent(file -> store.delete(file.path())));
+                    .ifPresent(store::delete));
   }
 
   /**

@@ -63,6 +63,6 @@ record Leftovers(List<String> paths) {
     store
         .find(path)
         .filter(entry -> !entry.isFolder() || store.isLink(entry) || store.list(path).isEmpty())
-        .ifPresent(entry -> store.delete(path));
+        .ifPresent(store::delete);
   }
 }

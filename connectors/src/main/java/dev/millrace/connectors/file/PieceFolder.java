@@ -64,7 +64,7 @@ final class PieceFolder {
 
   private static void empty(FileStore store, String folder) {
     if (store.find(folder).isPresent()) {
-      store.list(folder).forEach(piece -> store.delete(piece.path()));
+      store.list(folder).forEach(store::delete);
       store.delete(folder);
     }
   }

@@ -245,7 +245,16 @@ final class ObjectStore implements FileStore {
     }
     return find(path)
         .filter(entry -> !entry.isFolder() || list(path).isEmpty())
-        .flatMap(entry -> requests.find("delete", path, () -> client.delete(entry)))
+        .map(this::remove)
         .orElse(false);
+  }
+
+  @Override
+  public boolean delete(FileEntry seen) {
+    return seen.isFolder() ? delete(seen.path()) : remove(seen);
+  }
+
+  private boolean remove(FileEntry entry) {
+    return requests.find("delete", entry.path(), () -> client.delete(entry)).orElse(false);
   }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.connectors.remote;
 
+import dev.millrace.spi.file.FileStore;
 import dev.millrace.spi.task.Cancellation;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,6 +35,11 @@ public interface Connection extends AutoCloseable {
 
     /** For messages, as in {@code SFTP server example.com:22}. */
     String server();
+
+    /** As {@link FileStore#parallelRequests}. Each takes a connection, and servers allow few. */
+    default int parallelRequests() {
+      return 4;
+    }
 
     default boolean ignoresCase() {
       return false;

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import tools.jackson.databind.JsonNode;
 
 /** The files of an SFTP or FTP server, below its top or the user's home. */
@@ -97,6 +98,32 @@ final class RemoteStore implements FileStore {
   public boolean delete(String path) {
     return !path.isEmpty()
         && server.call("delete", path, connection -> delete(connection, locate(connection, path)));
+  }
+
+  /** FTP does not say plainly that a file has gone, so after any failure this does look. */
+  @Override
+  public boolean delete(FileEntry seen) {
+    AtomicInteger tries = new AtomicInteger();
+    return !seen.path().isEmpty()
+        && server.call(
+            "delete",
+            seen.path(),
+            connection -> {
+              String path = locate(connection, seen.path());
+              if (tries.getAndIncrement() > 0) {
+                return delete(connection, path);
+              }
+              try {
+                return remove(connection, path, seen.isFolder() && !seen.isLink());
+              } catch (FileSystemException mayHaveGone) {
+                return delete(connection, path);
+              }
+            });
+  }
+
+  @Override
+  public int parallelRequests() {
+    return server.parallelRequests();
   }
 
   @Override
@@ -191,16 +218,19 @@ final class RemoteStore implements FileStore {
   private static boolean delete(Connection connection, String path) throws IOException {
     Item item = connection.find(path).orElse(null);
     try {
-      if (item != null && item.isFolder() && !item.isLink()) {
-        return deleteFolder(connection, path);
-      }
-      if (item != null) {
-        connection.deleteFile(path);
-      }
-      return item != null;
+      return item != null && remove(connection, path, item.isFolder() && !item.isLink());
     } catch (NoSuchFileException goneMeanwhile) {
       return false;
     }
+  }
+
+  private static boolean remove(Connection connection, String path, boolean isFolder)
+      throws IOException {
+    if (isFolder) {
+      return deleteFolder(connection, path);
+    }
+    connection.deleteFile(path);
+    return true;
   }
 
   /** Looking for a hidden link can take a listing of the parent, so it comes last. */

@@ -84,6 +84,10 @@ final class Server {
     }
   }
 
+  int parallelRequests() {
+    return login.parallelRequests();
+  }
+
   boolean ignoresCase() {
     return login.ignoresCase();
   }

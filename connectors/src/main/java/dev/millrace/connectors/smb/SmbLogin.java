@@ -21,6 +21,15 @@ record SmbLogin(String host, int port, String home, String domain, String user, 
     SmbConnection.checkName(path);
   }
 
+  /**
+   * Whatever is done to a file takes at least three round trips. A desktop's Windows allows twenty
+   * sessions, which is enough for both sides of a copy.
+   */
+  @Override
+  public int parallelRequests() {
+    return 8;
+  }
+
   @Override
   public boolean ignoresCase() {
     return true;

@@ -3,6 +3,7 @@ package dev.millrace.connectors.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.spi.Json;
@@ -90,6 +91,30 @@ public abstract class StoreContract {
     assertThat(store().delete("box/in")).isFalse();
     assertThat(store().delete("box/in/a.txt")).isTrue();
     assertThat(store().delete("box/in/a.txt")).isFalse();
+  }
+
+  @Test
+  void whatHasBeenSeenIsDeletedUnlessItHasFilledMeanwhile() throws IOException {
+    put("box/in/a.txt", "a");
+    FileEntry folder = store().find("box/in").orElseThrow();
+    FileEntry file = store().list("box/in").getFirst();
+    put("box/in/b.txt", "b");
+
+    assertThat(store().delete(file)).isTrue();
+    assertThat(store().delete(folder)).isFalse();
+    assertThat(store().list("box/in")).extracting(FileEntry::name).containsExactly("b.txt");
+  }
+
+  @Test
+  void whatHasGoneSinceItWasSeenIsNoFailure() throws IOException {
+    put("box/in/a.txt", "a");
+    FileEntry folder = store().find("box/in").orElseThrow();
+    FileEntry file = store().list("box/in").getFirst();
+    store().delete("box/in/a.txt");
+    store().delete("box/in");
+
+    assertThatCode(() -> store().delete(file)).doesNotThrowAnyException();
+    assertThat(store().delete(folder)).isFalse();
   }
 
   @Test

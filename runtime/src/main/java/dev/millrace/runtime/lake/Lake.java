@@ -152,7 +152,7 @@ final class Lake {
       Consumer<FileEntry> removal =
           entry -> {
             madeFolders.remove(entry.path());
-            place.store().delete(entry.path());
+            place.store().delete(entry);
           };
       place.store().sideBySide().insideFirst(entries, FileEntry::path, removal);
     }

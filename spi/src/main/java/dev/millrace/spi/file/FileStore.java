@@ -203,6 +203,13 @@ public interface FileStore {
   /** Deletes a file, a link but not its target, or an empty folder. False if there is none. */
   boolean delete(String path);
 
+  /**
+   * As {@link #delete(String)}, for what has just been found or listed, and needs no other look.
+   */
+  default boolean delete(FileEntry seen) {
+    return delete(seen.path());
+  }
+
   /** Whether what {@link #find} gave is a link, which some stores must look again to tell. */
   default boolean isLink(FileEntry found) {
     return found.isLink();

@@ -2,7 +2,6 @@ package dev.millrace.bench;
 
 import dev.millrace.testkit.Checkout;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -56,29 +55,19 @@ final class EngineJobs {
   }
 
   private static List<Result> validate(Workspace workspace) throws IOException {
-    String largest =
-        workspace
-            .command("du -sk \"$CORPUS\"/*/ | sort -n | tail -n 1 | cut -f 2")
-            .with("CORPUS", Checkout.shared("corpus").toString())
-            .run();
     // Status 1 is a validation that ran to its end and found problems.
     Command validate =
         workspace
             .command("\"$ROOT/millrace\" validate \"$FACTORY\" || test $? = 1")
-            .with("FACTORY", largest);
-    List<Result> results = new ArrayList<>(besideOneActivity(workspace, validate));
-    // As the draft of a running server, so that none of its triggers or pipelines is published.
-    try (Served server = new Served(workspace)) {
-      workspace
-          .command("rm -r ../factory/*; cp -r \"$FACTORY\"/. ../factory")
-          .with("FACTORY", largest)
-          .run();
-      List<Usage> runs = new ArrayList<>();
-      while (runs.size() < workspace.rounds()) {
-        runs.add(server.validate());
-      }
-      results.add(new Result(new Timing("on a running server", runs), null, Target.NONE, ""));
-    }
-    return results;
+            .with("FACTORY", largestFactory(workspace));
+    return besideOneActivity(workspace, validate);
+  }
+
+  /** The path of the largest real factory. */
+  static String largestFactory(Workspace workspace) throws IOException {
+    return workspace
+        .command("du -sk \"$CORPUS\"/*/ | sort -n | tail -n 1 | cut -f 2")
+        .with("CORPUS", Checkout.shared("corpus").toString())
+        .run();
   }
 }

@@ -30,7 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Served implements Gateway {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
-  private static final String FACTORY =
+  static final String FACTORY =
       "/subscriptions/s/resourceGroups/g/providers/Microsoft.DataFactory/factories/factory";
   private static final Pattern ADDRESS = Pattern.compile("\"url\"\\s*:\\s*\"([^\"]+)\"");
   private static final Pattern PEAK_MEMORY = Pattern.compile("VmHWM:\\s*(\\d+) kB");
@@ -42,7 +42,7 @@ final class Served implements Gateway {
 
   /** With a new home. */
   Served(Workspace workspace) throws IOException {
-    this(workspace, Files.createTempDirectory(workspace.folder().getParent(), "home"), "");
+    this(workspace, newHome(workspace), "");
   }
 
   Served(Workspace workspace, Path home) throws IOException {
@@ -64,6 +64,11 @@ final class Served implements Gateway {
       close();
       throw new IOException("The server did not start:\n" + Files.readString(log), failure);
     }
+  }
+
+  /** With a new home, and stand-ins in place of the stores that the factory names. */
+  static Served local(Workspace workspace) throws IOException {
+    return new Served(workspace, newHome(workspace), " --local");
   }
 
   /** With the environment that lets it run notebooks. */
@@ -110,10 +115,6 @@ final class Served implements Gateway {
   public Usage previewFlow(String name, String step, int rows) throws IOException {
     ObjectNode body = Json.object().put("name", name).put("step", step).put("rows", rows);
     return ask("/api/draft/dataFlows/preview", body);
-  }
-
-  Usage validate() throws IOException {
-    return answer("GET", "/api/draft/problems", "");
   }
 
   String createRun(String pipeline, String parameters) {
@@ -163,6 +164,10 @@ final class Served implements Gateway {
     }
   }
 
+  private static Path newHome(Workspace workspace) throws IOException {
+    return Files.createTempDirectory(workspace.folder().getParent(), "home");
+  }
+
   private void start(String arguments, Map<String, String> variables, Path log) throws IOException {
     String script = "exec \"$ROOT/millrace\" " + arguments + " --file-root \"$PWD\"";
     processes.push(workspace.command(script).with(variables).start(log));
@@ -176,7 +181,8 @@ final class Served implements Gateway {
     return answer("POST", route, Json.write(body));
   }
 
-  private Usage answer(String method, String route, String body) throws IOException {
+  /** Leaves the answer in {@code out/answer}. */
+  Usage answer(String method, String route, String body) throws IOException {
     Duration cpu = cpu();
     long sent = System.nanoTime();
     byte[] answer = call(method, route, body);

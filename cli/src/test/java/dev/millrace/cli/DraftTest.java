@@ -115,6 +115,28 @@ class DraftTest extends WithServer {
   }
 
   @Test
+  void aFlowIsJudgedAgainWhenItOrWhatItUsesChanges() {
+    String flow =
+        """
+        {"type": "MappingDataFlow", "typeProperties": {"udfLibraries": [{"referenceName": "Own"}],
+          "script": "source(output(id as integer)) ~> In\\nIn derive(two = %s(id)) ~> More"}}
+        """;
+    String library =
+        """
+        {"type": "UDFLibrary", "typeProperties": {"script": "%s(integer) as integer = i1 * 2"}}
+        """;
+    workspace.define("dataflow", "Own", library.formatted("twice"));
+    workspace.define("dataflow", "Flow", flow.formatted("twice"));
+    assertThat(server.get("/api/draft/problems").text()).doesNotContain("twice");
+
+    workspace.define("dataflow", "Own", library.formatted("doubled"));
+    assertThat(server.get("/api/draft/problems").text()).contains("'twice'");
+
+    workspace.define("dataflow", "Flow", flow.formatted("doubled"));
+    assertThat(server.get("/api/draft/problems").text()).doesNotContain("twice");
+  }
+
+  @Test
   void restoringMakesANewVersionAndSparesUnpublishedWork() throws IOException {
     server.put(F + "/pipelines/Echo", body(echo("2"))).ok();
     server.put(F + "/pipelines/Extra", body(echo(""))).ok();

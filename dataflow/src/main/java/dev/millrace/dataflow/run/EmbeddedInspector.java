@@ -23,8 +23,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -34,8 +37,15 @@ public final class EmbeddedInspector implements FlowInspector {
   private static final Pattern REFUSED =
       Pattern.compile("(?:\\b(function|transformation|option|format) )?'([^']{1,60})'");
 
+  private record Checked(FlowDefinition flow, JsonNode errors) {}
+
   private final Connectors connectors;
   private final FlowEngine.Starter engines;
+
+  /**
+   * By name. A server validates the whole factory after each edit, which changes a flow at most.
+   */
+  private final Map<String, Checked> lastChecked = new ConcurrentHashMap<>();
 
   public EmbeddedInspector(Connectors connectors, FlowEngine.Starter engines) {
     this.connectors = connectors;
@@ -79,6 +89,16 @@ public final class EmbeddedInspector implements FlowInspector {
         .putArray("errors")
         .addAll(faults.stream().map(fault -> describe(fault, flow)).toList());
     return analysis;
+  }
+
+  @Override
+  public JsonNode errorsOf(FlowDefinition flow) {
+    Checked checked = lastChecked.get(flow.name());
+    if (checked == null || !checked.flow().equals(flow)) {
+      checked = new Checked(flow, analyse(flow).path("errors"));
+      lastChecked.put(flow.name(), checked);
+    }
+    return checked.errors();
   }
 
   private static String codeOf(ScriptException fault) {

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -38,7 +39,7 @@ public final class FactoryLoader {
       }
       return new TemplateReader(absolute).load(content, armParameters);
     }
-    FolderReader reader = new FolderReader(absolute);
+    FolderReader reader = new FolderReader(absolute, JsonFiles::read);
     Optional<LoadedFactory> loaded = reader.read();
     if (loaded.isEmpty()) {
       Path template =
@@ -59,9 +60,14 @@ public final class FactoryLoader {
    * Like {@link #load}, but a folder with nothing of a factory in it is one still to be written.
    */
   public static LoadedFactory loadOrEmpty(Path factory, @Nullable Path armParameters) {
+    return loadOrEmpty(factory, armParameters, JsonFiles::read);
+  }
+
+  static LoadedFactory loadOrEmpty(
+      Path factory, @Nullable Path armParameters, Function<Path, JsonNode> json) {
     Path absolute = factory.toAbsolutePath().normalize();
     if (Files.isDirectory(absolute) && armParameters == null) {
-      FolderReader reader = new FolderReader(absolute);
+      FolderReader reader = new FolderReader(absolute, json);
       Optional<LoadedFactory> loaded = reader.read();
       if (loaded.isPresent()) {
         return loaded.get();

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -24,6 +25,7 @@ final class FolderReader {
   private static final String FABRIC_PIPELINE = "pipeline-content.json";
 
   private final Path folder;
+  private final Function<Path, JsonNode> json;
   private final Folders.Listing listing;
   private final Definitions definitions;
   private final List<Path> templates = new ArrayList<>();
@@ -31,9 +33,11 @@ final class FolderReader {
 
   /**
    * @param folder absolute
+   * @param json as {@link JsonFiles#read}
    */
-  FolderReader(Path folder) {
+  FolderReader(Path folder, Function<Path, JsonNode> json) {
     this.folder = folder;
+    this.json = json;
     this.listing = Folders.list(folder);
     this.definitions = new Definitions(folder);
   }
@@ -125,7 +129,7 @@ final class FolderReader {
   private void read(Path file, @Nullable Kind expected) {
     JsonNode content;
     try {
-      content = JsonFiles.read(file);
+      content = json.apply(file);
     } catch (UnreadableFileException broken) {
       Problem problem = broken.problem(definitions.shown(file));
       if (expected == null) {

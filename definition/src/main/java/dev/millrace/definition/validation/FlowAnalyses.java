@@ -52,9 +52,6 @@ final class FlowAnalyses {
 
   private JsonNode analyse(Entity flow) {
     FlowDefinition definition = new DataFlows(factory, flow).unresolved();
-    return catalog
-        .flows()
-        .map(flows -> flows.analyse(definition).path("errors"))
-        .orElseGet(Json::array);
+    return catalog.flows().map(flows -> flows.errorsOf(definition)).orElseGet(Json::array);
   }
 }

@@ -103,14 +103,14 @@ public final class Validator {
     }
   }
 
-  /** What is wrong in one definition itself; nothing if there is none. */
-  public List<Problem> problemsOf(Kind kind, String name) {
+  /** Those of {@link #validate} that are in these files, without their lines. */
+  public List<Problem> problemsIn(Set<String> files) {
     return Stream.concat(
-            loaded.asWritten().find(kind, name).stream()
-                .flatMap(written ->
-                    loaded.problems().stream()
-                        .filter(problem -> problem.file().equals(written.file()))),
-            loaded.factory().find(kind, name).stream().flatMap(this::problems))
+            loaded.problems().stream().filter(problem -> files.contains(problem.file())),
+            Stream.of(Kind.values())
+                .flatMap(kind -> loaded.factory().all(kind).stream())
+                .filter(entity -> files.contains(entity.file()))
+                .flatMap(this::problems))
         .toList();
   }
 

@@ -69,10 +69,10 @@ public record Definition(
 
   /**
    * Whether two values are the same, whatever the order of their keys and the spelling of their
-   * numbers.
+   * numbers. The usual case, that they are one object, takes no time.
    */
   public static boolean areAlike(JsonNode one, JsonNode other) {
-    return one.equals(BY_VALUE, other);
+    return one.equals(other) || one.equals(BY_VALUE, other);
   }
 
   static String key(String kind, String name) {

@@ -1,7 +1,7 @@
 package dev.millrace.engine.published;
 
-import dev.millrace.definition.load.FactoryLoader;
 import dev.millrace.definition.load.LoadedFactory;
+import dev.millrace.definition.load.Reloader;
 import dev.millrace.definition.resolve.Environment;
 import dev.millrace.engine.store.Home;
 import dev.millrace.engine.store.HomeSecrets;
@@ -22,7 +22,8 @@ public record FactorySource(
     Path path,
     @Nullable Path armParameters,
     Environment.Choices choices,
-    Map<String, String> variables) {
+    Map<String, String> variables,
+    Reloader reloader) {
 
   /**
    * @param path absolute
@@ -36,18 +37,19 @@ public record FactorySource(
       @Nullable Path envFile,
       Home home,
       Map<String, String> variables) {
-    LoadedFactory loaded = FactoryLoader.loadOrEmpty(path, armParameters);
+    Reloader reloader = new Reloader();
+    LoadedFactory loaded = reloader.load(path, armParameters);
     Environment.Choices choices =
         new Environment.Choices(isLocal, envFile, loaded.folder(), home.folder());
     Environment.of(choices, variables).checkNames(loaded.factory());
     String name =
         Files.isDirectory(path) ? String.valueOf(path.getFileName()) : loaded.factory().name();
-    return new FactorySource(name, path, armParameters, choices, variables);
+    return new FactorySource(name, path, armParameters, choices, variables, reloader);
   }
 
   /** The draft as it is on disk now. */
   public LoadedFactory load() {
-    return FactoryLoader.loadOrEmpty(path, armParameters);
+    return reloader.load(path, armParameters);
   }
 
   /** Reads the {@code --env} file anew, so that it can be mended under a running server. */
@@ -57,7 +59,7 @@ public record FactorySource(
 
   /** The same factory, with its linked services held to these folders of this machine. */
   public FactorySource within(List<Path> roots) {
-    return new FactorySource(name, path, armParameters, choices.within(roots), variables);
+    return new FactorySource(name, path, armParameters, choices.within(roots), variables, reloader);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.definition.Problem;
 import dev.millrace.definition.load.LoadedFactory;
 import dev.millrace.definition.validation.Report;
+import dev.millrace.definition.validation.Validator;
 import dev.millrace.spi.Json;
 import java.util.List;
 import java.util.Set;
@@ -49,7 +50,7 @@ public record Release(
                   differences.isEmpty()
                       ? List.of()
                       : newErrors(
-                          published.validator(live.loaded()).validate().problems(),
+                          published.validator(live.loaded()),
                           published.validator(candidate).validate().problems());
               boolean goesAhead =
                   !differences.isEmpty()
@@ -63,15 +64,17 @@ public record Release(
   }
 
   /**
-   * The errors among later problems that are not among earlier ones, wherever in its file each now
-   * stands.
+   * The errors among later problems that the earlier definitions did not have, wherever in its file
+   * each now stands.
    */
-  public static List<Problem> newErrors(List<Problem> earlier, List<Problem> later) {
-    Set<List<String>> known = earlier.stream().map(Release::identity).collect(Collectors.toSet());
-    return later.stream()
-        .filter(problem ->
-            problem.severity() == Problem.Severity.ERROR && !known.contains(identity(problem)))
-        .toList();
+  public static List<Problem> newErrors(Validator earlier, List<Problem> later) {
+    List<Problem> errors =
+        later.stream().filter(problem -> problem.severity() == Problem.Severity.ERROR).toList();
+    Set<List<String>> known =
+        earlier.problemsIn(errors.stream().map(Problem::file).collect(Collectors.toSet())).stream()
+            .map(Release::identity)
+            .collect(Collectors.toSet());
+    return errors.stream().filter(error -> !known.contains(identity(error))).toList();
   }
 
   public ObjectNode toJson() {

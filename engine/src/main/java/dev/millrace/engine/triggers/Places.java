@@ -35,7 +35,12 @@ final class Places {
             source.choices().home(),
             source.choices().fileRoots());
     return new FactorySource(
-        source.name(), source.path(), file(folder, place.path(2)), choices, source.variables());
+        source.name(),
+        source.path(),
+        file(folder, place.path(2)),
+        choices,
+        source.variables(),
+        source.reloader());
   }
 
   private static @Nullable Path file(Path folder, JsonNode name) {

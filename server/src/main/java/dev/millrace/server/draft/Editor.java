@@ -22,6 +22,7 @@ import dev.millrace.spi.MillraceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -107,8 +108,10 @@ public final class Editor {
     refuse(
         placed + " is not valid",
         Release.newErrors(
-            problems(live.loaded(), placed),
-            problems(published.load(live.snapshot().with(saved)), placed)));
+            published.validator(live.loaded()),
+            published
+                .validator(published.load(live.snapshot().with(saved)))
+                .problemsIn(Set.of(saved.file()))));
     Optional<Definition> drafted =
         draft
             .snapshot
@@ -140,7 +143,7 @@ public final class Editor {
     refuse(
         present.get() + " is still in use",
         Release.newErrors(
-            published.validator(live.loaded()).validate().problems(),
+            published.validator(live.loaded()),
             published.validator(without).validate().problems()));
     Draft draft = draft();
     Optional<Definition> drafted = draft.snapshot.find(kind, name);
@@ -259,12 +262,6 @@ public final class Editor {
             .<JsonNode>map(Definition::properties)
             .orElse(MissingNode.getInstance());
     return secrets.toSave(SecureArguments.marked(given, before, factory), before, strayMask);
-  }
-
-  private List<Problem> problems(LoadedFactory loaded, Definition definition) {
-    return Entity.Kind.inFolder(definition.kind())
-        .map(kind -> published.validator(loaded).problemsOf(kind, definition.name()))
-        .orElse(List.of());
   }
 
   private static void refuse(String what, List<Problem> errors) {

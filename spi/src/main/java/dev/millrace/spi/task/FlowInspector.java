@@ -1,5 +1,6 @@
 package dev.millrace.spi.task;
 
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Looks into data flows, for the validator and for somebody who is writing one. Thread-safe. */
@@ -10,6 +11,9 @@ public interface FlowInspector {
    * {@code line}, {@code column} and {@code message}. It connects to nothing.
    */
   ObjectNode analyse(FlowDefinition flow);
+
+  /** The {@code errors} of {@link #analyse}, which the caller must not change. */
+  JsonNode errorsOf(FlowDefinition flow);
 
   /**
    * The {@code columns} and first {@code rows} of a step. It writes nothing.

@@ -91,9 +91,13 @@ public final class DuckDbResult implements AutoCloseable {
     return null;
   }
 
-  /** DuckDB's threads have left the query once its connection is closed or used again. */
-  @Override
-  public void close() throws SQLException {
+  /** Drops the rows that are left. The next chunk is the first of another run of the query. */
+  public void rewind() throws SQLException {
+    closeResult();
+    result = null;
+  }
+
+  private void closeResult() throws SQLException {
     busy.lock();
     try {
       if (result != null) {
@@ -102,6 +106,12 @@ public final class DuckDbResult implements AutoCloseable {
     } finally {
       busy.unlock();
     }
+  }
+
+  /** DuckDB's threads have left the query once its connection is closed or used again. */
+  @Override
+  public void close() throws SQLException {
+    closeResult();
     statement.close();
   }
 }

@@ -24,17 +24,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
-import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBTableFunctionBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,10 +49,20 @@ final class DuckDbEngine implements FlowEngine {
   private static final long LEAST_MEMORY = 512 << 20;
   private static final Duration INTERRUPT_INTERVAL = Duration.ofMillis(50);
 
+  /**
+   * @param isNative DuckDB reads the input's files itself
+   */
+  private record View(String table, FlowInput input, boolean isNative) {
+    boolean isNamedIn(String query) {
+      return Pattern.compile("\\b" + Pattern.quote(table) + "\\b").matcher(query).find();
+    }
+  }
+
   private final ScratchFolder scratch;
   private final DuckDBConnection connection;
   private final Cancellation cancellation;
   private final List<InputFunction> inputs = new ArrayList<>();
+  private final List<View> views = new ArrayList<>();
   private final AtomicReference<@Nullable Throwable> inputFailure = new AtomicReference<>();
   private List<Path> readableFolders = List.of();
   private boolean isConfined;
@@ -94,31 +104,21 @@ final class DuckDbEngine implements FlowEngine {
   public void define(String table, FlowInput input) {
     String query = input.parquet().flatMap(files -> readItself(files, input.fields())).orElse(null);
     execute("CREATE VIEW " + SQL.quote(table) + " AS " + (query != null ? query : scan(input)));
+    views.add(new View(table, input, query != null));
   }
 
   private String scan(FlowInput input) {
-    String name = "flow_input_" + inputs.size();
     inputs.add(
-        new InputFunction(input, cancellation, thrown -> inputFailure.compareAndSet(null, thrown)));
-    try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
-      builder
-          .withName(name)
-          .withProjectionPushdown()
-          .withFunction(inputs.getLast())
-          .register(connection);
+        new InputFunction(
+            input,
+            input::pieces,
+            cancellation,
+            thrown -> inputFailure.compareAndSet(null, thrown)));
+    try {
+      return inputs.getLast().register(connection);
     } catch (SQLException failure) {
       throw explain(failure);
     }
-    return input.fields().stream()
-        .map(field -> arrived(field) + " AS " + SQL.quote(field.name()))
-        .collect(joining(", ", "SELECT ", " FROM " + name + "()"));
-  }
-
-  private static String arrived(Field field) {
-    String name = SQL.quote(field.name());
-    return field.type().equals(FlowType.BINARY)
-        ? "from_base64(" + name + ")"
-        : SQL.cast(name, field.type());
   }
 
   /** Empty unless DuckDB, too, finds in the files exactly the types that the flow gives them. */
@@ -168,7 +168,13 @@ final class DuckDbEngine implements FlowEngine {
   @Override
   public long store(String table, String query) {
     try {
-      execute("CREATE TABLE " + SQL.quote(table) + " AS " + query);
+      // What DuckDB reads itself, it stores in order on all its threads.
+      largeInputOf(query)
+          .filter(view -> !view.isNative())
+          .flatMap(view -> lanes(view, query, RowByRow.ANY))
+          .ifPresentOrElse(
+              lanes -> storeByPieces(table, query, lanes),
+              () -> execute("CREATE TABLE " + SQL.quote(table) + " AS " + query));
     } finally {
       endScans();
     }
@@ -182,11 +188,43 @@ final class DuckDbEngine implements FlowEngine {
     }
   }
 
+  private void storeByPieces(String table, String query, PieceLanes lanes) {
+    String name = SQL.quote(table);
+    try (lanes) {
+      execute("CREATE TABLE " + name + " AS SELECT * FROM (" + query + ") LIMIT 0");
+      PieceInserts.run(lanes, "INSERT INTO " + name + " SELECT * FROM (" + query + ")");
+    } catch (MillraceException failure) {
+      // A run may go on with its other sinks, and none must find a part of the rows.
+      if (!cancellation.isCancelled()) {
+        execute("DROP TABLE IF EXISTS " + name);
+      }
+      throw failure;
+    }
+  }
+
   @Override
   public Optional<Streamed> stream(String query, List<Field> fields) {
     confine();
-    return Optional.of(
-        new StreamedRows(this, FlowQuery.of(connection, fields, "(" + query + ")"), fields));
+    // With a filter, DuckDB may pass over most of a file that it reads itself.
+    return largeInputOf(query)
+        .flatMap(view -> lanes(view, query, view.isNative() ? RowByRow.KEEPING_ALL : RowByRow.ANY))
+        .<Streamed>map(lanes -> new PieceRows(lanes, query, fields))
+        .or(() ->
+            Optional.of(
+                new StreamedRows(
+                    this, FlowQuery.of(connection, fields, "(" + query + ")"), fields)));
+  }
+
+  /** Empty if it names several inputs. */
+  private Optional<View> largeInputOf(String query) {
+    List<View> named = views.stream().filter(view -> view.isNamedIn(query)).toList();
+    return named.stream()
+        .filter(view -> named.size() == 1 && InputFunction.isWorthThreads(view.input()))
+        .findFirst();
+  }
+
+  private Optional<PieceLanes> lanes(View view, String query, Set<String> operators) {
+    return PieceLanes.of(connection, view.table(), view.input(), query, operators, cancellation);
   }
 
   void endScans() {

@@ -28,8 +28,8 @@ public interface FlowEngine extends AutoCloseable {
   }
 
   /**
-   * Rows that can be read once, in splits that count them from 0. Closing stops their query, and
-   * until then the engine may be given another only if they have all been found.
+   * Rows that can be read once. They may be computed as a split is found or as it is read. Closing
+   * stops their query, and until then the engine may be given another only if all have been read.
    */
   interface Streamed extends ComputedRows, AutoCloseable {
     @Override

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A source's rows, in the types that the flow gives them. Thread-safe. */
 public interface FlowInput {
@@ -38,6 +39,9 @@ public interface FlowInput {
 
   /** The pieces, which hold each row once and in order. One thread uses an iterator at a time. */
   Iterator<Piece> pieces();
+
+  /** The same pieces, with those of small files together, so that each run is worth a query. */
+  Stream<List<Piece>> runs();
 
   /**
    * The reader fills batches of the wanted fields' {@link Carriers#columns}, and may replace their

@@ -17,12 +17,10 @@ record FlowQuery(Connection connection, DuckDbResult result) implements AutoClos
    * @param from what follows FROM
    */
   static FlowQuery of(DuckDBConnection database, List<Field> fields, String from) {
-    String select = fields.stream().map(FlowQuery::carried).collect(joining(", "));
     try {
       Connection connection = database.duplicate();
       try {
-        return new FlowQuery(
-            connection, new DuckDbResult(connection, "SELECT " + select + " FROM " + from));
+        return new FlowQuery(connection, new DuckDbResult(connection, select(fields, from)));
       } catch (SQLException failure) {
         connection.close();
         throw failure;
@@ -30,6 +28,12 @@ record FlowQuery(Connection connection, DuckDbResult result) implements AutoClos
     } catch (SQLException failure) {
       throw DuckDbEngine.explain(failure);
     }
+  }
+
+  static String select(List<Field> fields, String from) {
+    return fields.stream()
+        .map(FlowQuery::carried)
+        .collect(joining(", ", "SELECT ", " FROM " + from));
   }
 
   /** The cast makes sure of the cells' layout. */

@@ -1,19 +1,29 @@
 package dev.millrace.dataflow.run;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.dataflow.expression.FlowType;
+import dev.millrace.dataflow.expression.FlowType.Field;
+import dev.millrace.dataflow.expression.SqlDialect;
 import dev.millrace.duckdb.Projection;
 import dev.millrace.spi.connector.SplitReader;
 import dev.millrace.spi.data.Batch;
 import dev.millrace.spi.data.Column;
 import dev.millrace.spi.task.Cancellation;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBDataChunkWriter;
+import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
+import org.duckdb.DuckDBTableFunctionBuilder;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 import org.jspecify.annotations.Nullable;
@@ -27,23 +37,58 @@ final class InputFunction
   /** A smaller input is read by one thread, so that it always arrives in the same order. */
   private static final long PARALLEL_BYTES = 16 << 20;
 
+  private static final AtomicLong NAMES = new AtomicLong();
+
   /** Only to tell DuckDB which side of a join is the smaller. */
   private static final int BYTES_IN_A_CELL = 8;
 
+  private final String name = "flow_input_" + NAMES.incrementAndGet();
   private final FlowInput input;
+  private final Supplier<Iterator<FlowInput.Piece>> chosen;
   private final List<Column> columns;
   private final Cancellation cancellation;
   private final Consumer<Throwable> failures;
   private final Set<Lane> lanes = ConcurrentHashMap.newKeySet();
 
   /**
+   * @param chosen gives the pieces for each pass
    * @param failures hears of what is thrown, since DuckDB hands on only its text
    */
-  InputFunction(FlowInput input, Cancellation cancellation, Consumer<Throwable> failures) {
+  InputFunction(
+      FlowInput input,
+      Supplier<Iterator<FlowInput.Piece>> chosen,
+      Cancellation cancellation,
+      Consumer<Throwable> failures) {
     this.input = input;
+    this.chosen = chosen;
     this.columns = Carriers.columns(input.fields());
     this.cancellation = cancellation;
     this.failures = failures;
+  }
+
+  static boolean isWorthThreads(FlowInput input) {
+    return input.estimatedBytes() >= PARALLEL_BYTES;
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** Returns a query for the input's fields. */
+  String register(Connection connection) throws SQLException {
+    try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
+      builder.withName(name).withProjectionPushdown().withFunction(this).register(connection);
+    }
+    return input.fields().stream()
+        .map(field -> arrived(field) + " AS " + SqlDialect.DUCKDB.quote(field.name()))
+        .collect(joining(", ", "SELECT ", " FROM " + name + "()"));
+  }
+
+  private static String arrived(Field field) {
+    String value = SqlDialect.DUCKDB.quote(field.name());
+    return field.type().equals(FlowType.BINARY)
+        ? "from_base64(" + value + ")"
+        : SqlDialect.DUCKDB.cast(value, field.type());
   }
 
   @Override
@@ -57,7 +102,7 @@ final class InputFunction
 
   @Override
   public Scan init(DuckDBTableFunctionInitInfo info) {
-    if (input.estimatedBytes() >= PARALLEL_BYTES) {
+    if (isWorthThreads(input)) {
       info.setMaxThreads(Runtime.getRuntime().availableProcessors());
     }
     return new Scan(new Projection(info, columns));
@@ -100,7 +145,7 @@ final class InputFunction
 
     private synchronized FlowInput.@Nullable Piece next() {
       if (pieces == null) {
-        pieces = input.pieces();
+        pieces = chosen.get();
       }
       return pieces.hasNext() ? pieces.next() : null;
     }

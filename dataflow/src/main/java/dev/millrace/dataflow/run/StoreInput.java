@@ -37,6 +37,8 @@ final class StoreInput implements FlowInput {
   /** Below this, the connector reads Parquet as quickly as an engine would. */
   private static final long LEAST_FOR_ENGINE = 1 << 20;
 
+  private static final long RUN_BYTES = 2 << 20;
+
   /** A row's place is its piece's number, followed by this many bits of its index there. */
   private static final int ROW_BITS = 40;
 
@@ -87,6 +89,24 @@ final class StoreInput implements FlowInput {
             piece(0), Optional::isPresent, last -> piece(last.orElseThrow().number() + 1))
         .map(Optional::orElseThrow)
         .iterator();
+  }
+
+  @Override
+  public Stream<List<Piece>> runs() {
+    return Stream.iterate(run(0), run -> !run.isEmpty(), last -> run(last.getLast().number() + 1));
+  }
+
+  private List<Piece> run(int first) {
+    List<Piece> run = new ArrayList<>();
+    for (long bytes = 0; bytes < RUN_BYTES; ) {
+      Piece next = piece(first + run.size()).orElse(null);
+      if (next == null) {
+        break;
+      }
+      run.add(next);
+      bytes += parts.get(next.part()).estimatedBytes();
+    }
+    return run;
   }
 
   private synchronized Optional<Piece> piece(int number) {

@@ -47,8 +47,8 @@ class FlowRunTest {
   private static final String IN =
       "source(output(id as integer), " + CSV + ", folderPath: 'in') ~> In\n";
 
-  /** More than the engine computes ahead of a sink. */
-  private static final int MANY = 2_000_000;
+  /** More than the engine computes ahead of a sink, and enough to be computed in pieces. */
+  private static final int MANY = 2_400_000;
 
   private final Connectors connectors =
       new Connectors(
@@ -195,9 +195,10 @@ class FlowRunTest {
       quoteCharacter = '"',
       textBlock =
           """
-          integer     | id     | seven      | File 'in/a.csv', row 2000001
-          integer '0' | id     | seven      | File 'in/a.csv', row 2000001
+          integer     | id     | seven      | File 'in/a.csv', row 2400001
+          integer '0' | id     | seven      | File 'in/a.csv', row 2400001
           integer     | id + 1 | 2147483647 | add
+          integer     | id + nextSequence() | seven | File 'in/a.csv', row 2400001
           """)
   void aBadRowAfterALoneFileIsBegunFailsAsItWouldBeforeAndLeavesTheOldFile(
       String type, String value, String last, String cause) throws IOException {

@@ -1,5 +1,7 @@
 package dev.millrace.duckdb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.spi.data.Bytes;
 import dev.millrace.spi.data.BytesVector;
 import java.lang.invoke.MethodHandle;
@@ -101,6 +103,9 @@ final class DuckDbTexts {
 
   /** Up to eight bytes, with the first as the least. */
   private static long word(byte[] data, int start, int count) {
+    if (count > 0 && start + Long.BYTES <= data.length) {
+      return (long) LONGS.get(data, start) & (-1L >>> (Long.SIZE - count * Byte.SIZE));
+    }
     long word = 0;
     for (int i = 0; i < count; i++) {
       word |= (data[start + i] & 0xFFL) << (i * Byte.SIZE);
@@ -125,22 +130,54 @@ final class DuckDbTexts {
   static void read(ByteBuffer cells, int at, int rows, BytesVector to) {
     Bytes buffer = to.buffer();
     for (int row = 0; row < rows; row++) {
-      if (to.nulls[row]) {
+      if (!to.nulls[row]) {
+        int start = buffer.size;
+        append(cells, (at + row) * WIDTH, buffer);
+        to.mark(row, start, buffer.size);
+      }
+    }
+  }
+
+  /**
+   * A constant, such as a format, is given for every row, and becomes one string.
+   *
+   * @param validity null if no row is NULL
+   */
+  static @Nullable String[] strings(ByteBuffer cells, @Nullable ByteBuffer validity, int rows) {
+    @Nullable String[] strings = new String[rows];
+    Bytes buffer = new Bytes();
+    for (int row = 0; row < rows; row++) {
+      int cell = row * WIDTH;
+      if (validity != null && DuckDbCells.isNull(validity, row)) {
         continue;
       }
-      int cell = (at + row) * WIDTH;
-      int length = cells.getInt(cell);
-      byte[] array = buffer.reserve(Math.max(length, MOST_INLINE));
-      if (length > MOST_INLINE) {
-        copy(cells.getLong(cell + POINTER_AT), array, buffer.size, length);
+      if (row > 0 && strings[row - 1] != null && isLikeLast(cells, cell)) {
+        strings[row] = strings[row - 1];
       } else {
-        // Two words with their padding cost less than a copy of a few bytes.
-        INTS.set(array, buffer.size, cells.getInt(cell + BYTES_AT));
-        LONGS.set(array, buffer.size + Integer.BYTES, cells.getLong(cell + POINTER_AT));
+        buffer.size = 0;
+        append(cells, cell, buffer);
+        strings[row] = new String(buffer.array, 0, buffer.size, UTF_8);
       }
-      to.mark(row, buffer.size, buffer.size + length);
-      buffer.size += length;
     }
+    return strings;
+  }
+
+  private static boolean isLikeLast(ByteBuffer cells, int cell) {
+    return cells.getLong(cell) == cells.getLong(cell - WIDTH)
+        && cells.getLong(cell + POINTER_AT) == cells.getLong(cell - WIDTH + POINTER_AT);
+  }
+
+  private static void append(ByteBuffer cells, int cell, Bytes to) {
+    int length = cells.getInt(cell);
+    byte[] array = to.reserve(Math.max(length, MOST_INLINE));
+    if (length > MOST_INLINE) {
+      copy(cells.getLong(cell + POINTER_AT), array, to.size, length);
+    } else {
+      // Two words with their padding cost less than a copy of a few bytes.
+      INTS.set(array, to.size, cells.getInt(cell + BYTES_AT));
+      LONGS.set(array, to.size + Integer.BYTES, cells.getLong(cell + POINTER_AT));
+    }
+    to.size += length;
   }
 
   private static void copy(long address, Object array, int offset, int length) {

@@ -5,6 +5,7 @@ import static dev.millrace.dataflow.expression.FlowType.DOUBLE;
 import static dev.millrace.dataflow.expression.FlowType.LONG;
 import static dev.millrace.dataflow.expression.FlowType.STRING;
 
+import dev.millrace.duckdb.TextArguments;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -44,12 +45,12 @@ record DuckDbFunction(JavaFunction function) implements DuckDBScalarFunction {
   @Override
   public void apply(DuckDBDataChunkReader input, DuckDBWritableVector output) {
     Object[] arguments = new Object[function.parameters().size()];
-    DuckDBReadableVector[] vectors = new DuckDBReadableVector[arguments.length];
-    Arrays.setAll(vectors, input::vector);
+    @Nullable Object[][] columns = new Object[arguments.length][];
+    Arrays.setAll(columns, i -> valuesOf(input.vector(i)));
     @Nullable String[] texts =
         new String[function.result().equals(STRING) ? (int) input.rowCount() : 0];
     for (int row = 0; row < input.rowCount(); row++) {
-      switch (read(vectors, row, arguments) ? function.body().apply(arguments) : null) {
+      switch (read(columns, row, arguments) ? function.body().apply(arguments) : null) {
         case String text -> texts[row] = text;
         case Long whole -> output.setLong(row, whole);
         case Double real -> output.setDouble(row, real);
@@ -62,20 +63,33 @@ record DuckDbFunction(JavaFunction function) implements DuckDBScalarFunction {
     }
   }
 
+  /** One for each row, which is null for NULL. */
+  private static @Nullable Object[] valuesOf(DuckDBReadableVector vector) {
+    if (vector.getType() == DuckDBColumnType.VARCHAR) {
+      return TextArguments.of(vector);
+    }
+    @Nullable Object[] values = new Object[(int) vector.rowCount()];
+    for (int row = 0; row < values.length; row++) {
+      if (!vector.isNull(row)) {
+        values[row] =
+            switch (vector.getType()) {
+              case BIGINT -> Long.valueOf(vector.getLong(row));
+              case DOUBLE -> Double.valueOf(vector.getDouble(row));
+              default -> Boolean.valueOf(vector.getBoolean(row));
+            };
+      }
+    }
+    return values;
+  }
+
   /** False if an argument is NULL. */
-  private static boolean read(DuckDBReadableVector[] vectors, int row, Object[] arguments) {
-    for (int i = 0; i < vectors.length; i++) {
-      DuckDBReadableVector vector = vectors[i];
-      if (vector.isNull(row)) {
+  private static boolean read(@Nullable Object[][] columns, int row, Object[] arguments) {
+    for (int i = 0; i < columns.length; i++) {
+      Object value = columns[i][row];
+      if (value == null) {
         return false;
       }
-      arguments[i] =
-          switch (vector.getType()) {
-            case BIGINT -> Long.valueOf(vector.getLong(row));
-            case DOUBLE -> Double.valueOf(vector.getDouble(row));
-            case BOOLEAN -> Boolean.valueOf(vector.getBoolean(row));
-            default -> vector.getString(row);
-          };
+      arguments[i] = value;
     }
     return true;
   }

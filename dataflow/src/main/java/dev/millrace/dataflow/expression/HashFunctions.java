@@ -8,7 +8,9 @@ import static dev.millrace.dataflow.expression.FlowType.NULL;
 import static dev.millrace.dataflow.expression.FlowType.STRING;
 
 import dev.millrace.dataflow.expression.FlowType.ArrayOf;
+import dev.millrace.dataflow.expression.FlowType.Decimal;
 import dev.millrace.dataflow.expression.FlowType.Simple;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -76,11 +78,41 @@ final class HashFunctions {
           ? sql.unhex(bytes(sql, only))
           : call.conversions().convert(only, BINARY);
     }
-    if (values.stream()
-        .allMatch(value -> value.type().equals(STRING) || value.type().equals(NULL))) {
-      return call.conversions().convert(sql.concatPresent(values), BINARY);
+    List<Typed> stretches = new ArrayList<>();
+    for (int start = 0, end = 0; start < values.size(); start = end) {
+      while (end < values.size() && isText(values.get(end)) == isText(values.get(start))) {
+        end++;
+      }
+      stretches.add(alike(values.subList(start, end)));
     }
-    return sql.unhex(sql.concatPresent(values.stream().map(value -> bytes(sql, value)).toList()));
+    return joined(stretches);
+  }
+
+  /** Whether its bytes are those of its text, which need not pass through hexadecimal. */
+  private static boolean isText(Typed value) {
+    return value.type().equals(STRING)
+        || value.type().equals(NULL)
+        || value.type() instanceof Decimal;
+  }
+
+  private Typed alike(List<Typed> values) {
+    Conversions conversions = call.conversions();
+    return isText(values.getFirst())
+        ? conversions.convert(
+            sql.concatPresent(values.stream().map(conversions::text).toList()), BINARY)
+        : sql.unhex(sql.concatPresent(values.stream().map(value -> bytes(sql, value)).toList()));
+  }
+
+  /** In halves, since a chain would copy its start once for each part. */
+  private Typed joined(List<Typed> parts) {
+    int half = parts.size() / 2;
+    return half == 0
+        ? parts.getFirst()
+        : sql.of(
+            BINARY,
+            "($1 || $2)",
+            joined(parts.subList(0, half)),
+            joined(parts.subList(half, parts.size())));
   }
 
   /** In hexadecimal: text in UTF-8, and numbers with their least byte first. */

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import org.bouncycastle.crypto.digests.Blake2bDigest;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Encodings and digests. */
 public final class BinaryRoutines {
   private static final HexFormat HEX = HexFormat.of();
+  private static final Pattern SPACE = Pattern.compile("\\s");
   private static final int MOST_BITS = 1 << 24;
 
   private BinaryRoutines() {}
@@ -51,14 +53,15 @@ public final class BinaryRoutines {
 
   public static @Nullable String fromBase64(String text) {
     try {
-      return HEX.formatHex(Base64.getDecoder().decode(text.replaceAll("\\s", "")));
+      return HEX.formatHex(Base64.getDecoder().decode(SPACE.matcher(text).replaceAll("")));
     } catch (IllegalArgumentException e) {
       return null;
     }
   }
 
   public static String littleEndian(long number, long width) {
-    return HEX.toHexDigits(Long.reverseBytes(number)).substring(0, 2 * (int) width);
+    int digits = 2 * (int) width;
+    return HEX.toHexDigits(Long.reverseBytes(number) >>> (Long.SIZE - 4 * digits), digits);
   }
 
   public static String floatingBytes(double number, boolean single) {

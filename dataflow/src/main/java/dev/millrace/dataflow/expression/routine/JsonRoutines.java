@@ -36,7 +36,8 @@ public final class JsonRoutines {
       return Json.NODES.nullNode();
     }
     if (shape.isNumber()) {
-      return value.isString() ? value : Json.NODES.stringNode(Json.write(value));
+      boolean isOwnText = value.isString() || value.isIntegralNumber() || value.isBoolean();
+      return Json.NODES.stringNode(isOwnText ? value.asString() : Json.write(value));
     }
     if (shape.isArray() && shape.size() == 1) {
       ArrayNode items = Json.array();

@@ -15,6 +15,7 @@ import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.postgresql.PGConnection;
+import org.postgresql.core.BaseConnection;
 
 /**
  * Where and as whom to connect.
@@ -99,7 +100,8 @@ record PostgresLogin(
     if (wasUsedByUser) {
       Queries.run(connection, "DISCARD ALL");
       setTimeZone(connection);
-      connection.unwrap(PGConnection.class).getNotifications();
+      // The connection's own method would wait a millisecond for more.
+      connection.unwrap(BaseConnection.class).getQueryExecutor().getNotifications();
     }
     connection.clearWarnings();
   }

@@ -7,8 +7,10 @@ import dev.millrace.spi.file.FileEntry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The entries of a listing, sorted into the folders that their paths imply. */
@@ -16,6 +18,7 @@ final class FolderTree {
   private final String top;
   private final Map<String, Map<String, FileEntry>> folders = new HashMap<>();
   private final Map<String, List<FileEntry>> files = new HashMap<>();
+  private final Set<String> onlyImplied = new HashSet<>();
 
   FolderTree(String top) {
     this.top = top;
@@ -30,6 +33,7 @@ final class FolderTree {
       // A folder may be listed twice: as a prefix, and as the marker that knows its time.
       foldersIn(parent)
           .merge(entry.path(), entry, maxBy(Comparator.comparing(FileEntry::lastModified)));
+      onlyImplied.remove(entry.path());
     } else {
       files.computeIfAbsent(parent, unused -> new ArrayList<>()).add(entry);
     }
@@ -41,7 +45,13 @@ final class FolderTree {
       if (foldersIn(parent(path)).putIfAbsent(path, ObjectPath.impliedFolder(path)) != null) {
         return;
       }
+      onlyImplied.add(path);
     }
+  }
+
+  /** The folders of which the listing had nothing but what lies inside them. */
+  Set<String> onlyImplied() {
+    return onlyImplied;
   }
 
   /** In order of name. */

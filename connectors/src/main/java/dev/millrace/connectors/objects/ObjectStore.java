@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -40,6 +41,9 @@ final class ObjectStore implements FileStore {
   private final Settings storeSettings;
   private final int pageSize;
   private volatile @Nullable FileEntry wantedWhole;
+
+  /** The folders that the last listing of every key showed to have no marker. */
+  private volatile Set<String> unmarked = Set.of();
 
   ObjectStore(ObjectClient client, Requests requests, Settings storeSettings, int pageSize) {
     this.client = client;
@@ -143,6 +147,7 @@ final class ObjectStore implements FileStore {
             tree.addFoldersAbove(entry);
           }
         });
+    unmarked = tree.onlyImplied();
     return inner -> checked(tree.children(inner));
   }
 
@@ -251,7 +256,8 @@ final class ObjectStore implements FileStore {
 
   @Override
   public boolean delete(FileEntry seen) {
-    return seen.isFolder() ? delete(seen.path()) : remove(seen);
+    // A folder without a marker goes with its last file.
+    return seen.isFolder() ? !unmarked.contains(seen.path()) && delete(seen.path()) : remove(seen);
   }
 
   private boolean remove(FileEntry entry) {

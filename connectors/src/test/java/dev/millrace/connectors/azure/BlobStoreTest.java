@@ -25,6 +25,7 @@ import dev.millrace.testkit.AzuriteServer;
 import java.io.IOException;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -81,6 +82,26 @@ class BlobStoreTest extends ObjectStoreContract {
         .isEqualTo(store().list("box"));
     assertThat(store().delete("box/full")).isFalse();
     assertThat(store().delete("box/empty")).isTrue();
+  }
+
+  @Test
+  void deletingWhatAWholeListingShowsLeavesNoMarker() throws IOException {
+    for (String folder : List.of("implied", "slashed", "marked")) {
+      put("box/in/" + folder + "/a.txt", "a");
+    }
+    for (String marker : List.of("in/slashed/", "in/deep/empty/", "in/marked")) {
+      box().getBlobClient(marker).upload(BinaryData.fromBytes(new byte[0]));
+    }
+    box().getBlobClient("in/marked").setMetadata(Map.of("hdi_isfolder", "true"));
+    FileStore store = store();
+    List<FileEntry> found = new ArrayList<>();
+    store
+        .listBelow("box", "", name -> true)
+        .walk(List.of("box"), entry -> found.add(entry) && entry.isFolder());
+
+    store.sideBySide().insideFirst(found, FileEntry::path, store::delete);
+
+    assertThat(box().listBlobs()).isEmpty();
   }
 
   @Test

@@ -224,4 +224,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The modules that are left all wait for these tests, which wait much for servers. -->
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

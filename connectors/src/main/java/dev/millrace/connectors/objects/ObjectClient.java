@@ -60,6 +60,11 @@ public interface ObjectClient {
   /** Deletes a file or an empty folder. False for a folder that only its contents made one. */
   boolean delete(FileEntry entry);
 
+  /** Whether {@link #delete} fails for a file that is not there. */
+  default boolean noticesMissing() {
+    return true;
+  }
+
   /**
    * @param name a hidden name that is the same for each attempt at one copy
    */

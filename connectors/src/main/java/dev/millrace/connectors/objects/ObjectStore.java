@@ -256,8 +256,11 @@ final class ObjectStore implements FileStore {
 
   @Override
   public boolean delete(FileEntry seen) {
-    // A folder without a marker goes with its last file.
-    return seen.isFolder() ? !unmarked.contains(seen.path()) && delete(seen.path()) : remove(seen);
+    if (seen.isFolder()) {
+      // One without a marker goes with its last file.
+      return !unmarked.contains(seen.path()) && delete(seen.path());
+    }
+    return client.noticesMissing() ? remove(seen) : delete(seen.path());
   }
 
   private boolean remove(FileEntry entry) {

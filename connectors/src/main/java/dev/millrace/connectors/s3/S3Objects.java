@@ -120,6 +120,11 @@ record S3Objects(S3Connection connection) implements ObjectClient {
     return true;
   }
 
+  @Override
+  public boolean noticesMissing() {
+    return false;
+  }
+
   static Instant time(String text) {
     return time(text, DateTimeFormatter.ISO_OFFSET_DATE_TIME);
   }

@@ -3,7 +3,6 @@ package dev.millrace.connectors.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.spi.Json;
@@ -113,7 +112,7 @@ public abstract class StoreContract {
     store().delete("box/in/a.txt");
     store().delete("box/in");
 
-    assertThatCode(() -> store().delete(file)).doesNotThrowAnyException();
+    assertThat(store().delete(file)).isFalse();
     assertThat(store().delete(folder)).isFalse();
   }
 

@@ -44,6 +44,19 @@ class ReloaderTest {
   }
 
   @Test
+  void seesACopyThatKeepsTheSizeAndTheTime() throws IOException {
+    Path file = write("Nightly", "one", LONG_AGO);
+    assertThat(Json.text(properties("Nightly"), "description")).isEqualTo("one");
+
+    Object touched = Files.getAttribute(file, "unix:ctime");
+    while (Files.getAttribute(file, "unix:ctime").equals(touched)) {
+      write("Nightly", "two", LONG_AGO);
+    }
+
+    assertThat(Json.text(properties("Nightly"), "description")).isEqualTo("two");
+  }
+
+  @Test
   void followsFilesThatComeGoBreakAndAreMended() throws IOException {
     Path gone = write("Gone", "one", LONG_AGO);
     Path broken = write("Broken", "one", LONG_AGO);

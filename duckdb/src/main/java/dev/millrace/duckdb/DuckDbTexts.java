@@ -1,7 +1,5 @@
 package dev.millrace.duckdb;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.spi.data.Bytes;
 import dev.millrace.spi.data.BytesVector;
 import java.lang.invoke.MethodHandle;
@@ -132,42 +130,20 @@ final class DuckDbTexts {
     for (int row = 0; row < rows; row++) {
       if (!to.nulls[row]) {
         int start = buffer.size;
-        append(cells, (at + row) * WIDTH, buffer);
+        append(cells, at + row, buffer);
         to.mark(row, start, buffer.size);
       }
     }
   }
 
-  /**
-   * A constant, such as a format, is given for every row, and becomes one string.
-   *
-   * @param validity null if no row is NULL
-   */
-  static @Nullable String[] strings(ByteBuffer cells, @Nullable ByteBuffer validity, int rows) {
-    @Nullable String[] strings = new String[rows];
-    Bytes buffer = new Bytes();
-    for (int row = 0; row < rows; row++) {
-      int cell = row * WIDTH;
-      if (validity != null && DuckDbCells.isNull(validity, row)) {
-        continue;
-      }
-      if (row > 0 && strings[row - 1] != null && isLikeLast(cells, cell)) {
-        strings[row] = strings[row - 1];
-      } else {
-        buffer.size = 0;
-        append(cells, cell, buffer);
-        strings[row] = new String(buffer.array, 0, buffer.size, UTF_8);
-      }
-    }
-    return strings;
+  /** Long texts that are equal count only if they lie in one place. */
+  static boolean areSame(ByteBuffer cells, int row, int other) {
+    return cells.getLong(row * WIDTH) == cells.getLong(other * WIDTH)
+        && cells.getLong(row * WIDTH + POINTER_AT) == cells.getLong(other * WIDTH + POINTER_AT);
   }
 
-  private static boolean isLikeLast(ByteBuffer cells, int cell) {
-    return cells.getLong(cell) == cells.getLong(cell - WIDTH)
-        && cells.getLong(cell + POINTER_AT) == cells.getLong(cell - WIDTH + POINTER_AT);
-  }
-
-  private static void append(ByteBuffer cells, int cell, Bytes to) {
+  static void append(ByteBuffer cells, int row, Bytes to) {
+    int cell = row * WIDTH;
     int length = cells.getInt(cell);
     byte[] array = to.reserve(Math.max(length, MOST_INLINE));
     if (length > MOST_INLINE) {

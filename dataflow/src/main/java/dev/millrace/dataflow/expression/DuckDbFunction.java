@@ -28,6 +28,10 @@ record DuckDbFunction(JavaFunction function) implements DuckDBScalarFunction {
           DOUBLE, DuckDBColumnType.DOUBLE,
           BOOLEAN, DuckDBColumnType.BOOLEAN);
 
+  private interface Argument {
+    @Nullable Object in(int row);
+  }
+
   static void register(JavaFunction function, Connection connection) throws SQLException {
     try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
       for (FlowType parameter : function.parameters()) {
@@ -45,8 +49,8 @@ record DuckDbFunction(JavaFunction function) implements DuckDBScalarFunction {
   @Override
   public void apply(DuckDBDataChunkReader input, DuckDBWritableVector output) {
     Object[] arguments = new Object[function.parameters().size()];
-    @Nullable Object[][] columns = new Object[arguments.length][];
-    Arrays.setAll(columns, i -> valuesOf(input.vector(i)));
+    Argument[] columns = new Argument[arguments.length];
+    Arrays.setAll(columns, i -> argument(input.vector(i)));
     @Nullable String[] texts =
         new String[function.result().equals(STRING) ? (int) input.rowCount() : 0];
     for (int row = 0; row < input.rowCount(); row++) {
@@ -63,29 +67,19 @@ record DuckDbFunction(JavaFunction function) implements DuckDBScalarFunction {
     }
   }
 
-  /** One for each row, which is null for NULL. */
-  private static @Nullable Object[] valuesOf(DuckDBReadableVector vector) {
-    if (vector.getType() == DuckDBColumnType.VARCHAR) {
-      return TextArguments.of(vector);
-    }
-    @Nullable Object[] values = new Object[(int) vector.rowCount()];
-    for (int row = 0; row < values.length; row++) {
-      if (!vector.isNull(row)) {
-        values[row] =
-            switch (vector.getType()) {
-              case BIGINT -> Long.valueOf(vector.getLong(row));
-              case DOUBLE -> Double.valueOf(vector.getDouble(row));
-              default -> Boolean.valueOf(vector.getBoolean(row));
-            };
-      }
-    }
-    return values;
+  private static Argument argument(DuckDBReadableVector vector) {
+    return switch (vector.getType()) {
+      case BIGINT -> row -> vector.isNull(row) ? null : Long.valueOf(vector.getLong(row));
+      case DOUBLE -> row -> vector.isNull(row) ? null : Double.valueOf(vector.getDouble(row));
+      case BOOLEAN -> row -> vector.isNull(row) ? null : Boolean.valueOf(vector.getBoolean(row));
+      default -> new TextArguments(vector)::get;
+    };
   }
 
   /** False if an argument is NULL. */
-  private static boolean read(@Nullable Object[][] columns, int row, Object[] arguments) {
+  private static boolean read(Argument[] columns, int row, Object[] arguments) {
     for (int i = 0; i < columns.length; i++) {
-      Object value = columns[i][row];
+      Object value = columns[i].in(row);
       if (value == null) {
         return false;
       }

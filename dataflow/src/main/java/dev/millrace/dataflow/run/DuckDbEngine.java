@@ -169,7 +169,7 @@ final class DuckDbEngine implements FlowEngine {
   public long store(String table, String query) {
     try {
       // What DuckDB reads itself, it stores in order on all its threads.
-      largeInputOf(query)
+      largeFilesOf(query)
           .filter(view -> !view.isNative())
           .flatMap(view -> lanes(view, query, RowByRow.ANY))
           .ifPresentOrElse(
@@ -206,7 +206,7 @@ final class DuckDbEngine implements FlowEngine {
   public Optional<Streamed> stream(String query, List<Field> fields) {
     confine();
     // With a filter, DuckDB may pass over most of a file that it reads itself.
-    return largeInputOf(query)
+    return largeFilesOf(query)
         .flatMap(view -> lanes(view, query, view.isNative() ? RowByRow.KEEPING_ALL : RowByRow.ANY))
         .<Streamed>map(lanes -> new PieceRows(lanes, query, fields))
         .or(() ->
@@ -216,10 +216,11 @@ final class DuckDbEngine implements FlowEngine {
   }
 
   /** Empty if it names several inputs. */
-  private Optional<View> largeInputOf(String query) {
+  private Optional<View> largeFilesOf(String query) {
     List<View> named = views.stream().filter(view -> view.isNamedIn(query)).toList();
     return named.stream()
-        .filter(view -> named.size() == 1 && InputFunction.isWorthThreads(view.input()))
+        .filter(view -> named.size() == 1 && view.input().isOfFiles())
+        .filter(view -> InputFunction.isWorthThreads(view.input()))
         .findFirst();
   }
 

@@ -40,6 +40,12 @@ public interface FlowInput {
   /** The pieces, which hold each row once and in order. One thread uses an iterator at a time. */
   Iterator<Piece> pieces();
 
+  /**
+   * Whether any number of its pieces can be open at once, and be opened again. Those of a table
+   * wait for each other's connections.
+   */
+  boolean isOfFiles();
+
   /** The same pieces, with those of small files together, so that each run is worth a query. */
   Stream<List<Piece>> runs();
 

@@ -1,5 +1,7 @@
 package dev.millrace.dataflow.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.millrace.dataflow.run.FlowInput.Piece;
 import dev.millrace.runtime.Failures;
 import java.sql.PreparedStatement;
@@ -82,7 +84,7 @@ final class PieceInserts {
     try {
       insert = underWay.element().join();
     } catch (CompletionException wrapper) {
-      throw Failures.explain(wrapper.getCause());
+      throw Failures.explain(requireNonNullElse(wrapper.getCause(), wrapper));
     }
     var unused = underWay.remove();
     return insert

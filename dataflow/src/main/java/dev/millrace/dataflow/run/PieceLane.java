@@ -21,6 +21,7 @@ final class PieceLane implements AutoCloseable {
   private final Cancellation cancellation;
   private volatile List<Piece> pieces = List.of();
   private volatile @Nullable Throwable inputFailure;
+  private volatile boolean hasFailed;
 
   PieceLane(DuckDBConnection database, String table, FlowInput input, Cancellation cancellation) {
     this.cancellation = cancellation;
@@ -52,7 +53,6 @@ final class PieceLane implements AutoCloseable {
   void hold(List<Piece> next) {
     function.endScans();
     pieces = next;
-    inputFailure = null;
   }
 
   /** Nothing need interrupt it: it is always about to ask the input for more, which checks. */
@@ -60,10 +60,18 @@ final class PieceLane implements AutoCloseable {
     try {
       return work.run();
     } catch (SQLException failure) {
+      hasFailed = true;
+      // Another lane may be waiting for the store's connection.
+      function.endScans();
       cancellation.check();
       Throwable own = inputFailure;
       throw own != null ? Failures.explain(own) : DuckDbEngine.explain(failure);
     }
+  }
+
+  /** The driver has then closed the statement. */
+  boolean hasFailed() {
+    return hasFailed;
   }
 
   @Override

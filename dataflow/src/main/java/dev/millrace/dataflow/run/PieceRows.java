@@ -72,7 +72,9 @@ final class PieceRows implements FlowEngine.Streamed {
     }
     // The sink may be about to replace a file that it has open.
     used.lane().hold(List.of());
-    idle.add(used);
+    if (!used.lane().hasFailed()) {
+      idle.add(used);
+    }
   }
 
   private Prepared prepare() {

@@ -92,6 +92,11 @@ final class StoreInput implements FlowInput {
   }
 
   @Override
+  public boolean isOfFiles() {
+    return parts.stream().allMatch(part -> part.relativePath().isPresent());
+  }
+
+  @Override
   public Stream<List<Piece>> runs() {
     return Stream.iterate(run(0), run -> !run.isEmpty(), last -> run(last.getLast().number() + 1));
   }

@@ -40,6 +40,7 @@ class PieceLanesTest {
 
   private final Cancellation cancellation = new Cancellation();
   private final FlowEngine engine = new DuckDbEngine(null, cancellation);
+  private boolean areFiles = true;
   private IntConsumer whenRead = file -> {};
 
   @AfterEach
@@ -136,6 +137,27 @@ class PieceLanesTest {
   }
 
   @Test
+  void aSplitThatFailsSpoilsNoOther() {
+    define(FILES, 100, LARGE);
+    try (FlowEngine.Streamed rows =
+        stream("SELECT if(s0 = 150, error('No 150.'), s0) AS n FROM input")) {
+      List<Split> splits = splitsOf(rows);
+      assertThatThrownBy(() -> numbers(rows.open(splits.get(1)))).hasMessageContaining("No 150.");
+      assertThat(numbers(rows.open(splits.getFirst()))).hasSize(100);
+    }
+  }
+
+  /** A piece that failed would keep the connection that another needs. */
+  @Test
+  void whatIsNotFilesIsReadInOnePass() {
+    areFiles = false;
+    define(FILES, 100, LARGE);
+    try (FlowEngine.Streamed rows = stream(ALL)) {
+      assertThat(splitsOf(rows)).hasSize(1);
+    }
+  }
+
+  @Test
   void cancellingFailsBothRatherThanEndsThem() {
     define(FILES, 100, LARGE);
     whenRead =
@@ -208,7 +230,7 @@ class PieceLanesTest {
 
     @Override
     public Optional<String> relativePath() {
-      return Optional.empty();
+      return areFiles ? Optional.of(description()) : Optional.empty();
     }
 
     @Override

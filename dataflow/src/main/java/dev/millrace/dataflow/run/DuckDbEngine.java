@@ -302,8 +302,7 @@ final class DuckDbEngine implements FlowEngine {
       return work.run();
     } catch (SQLException failure) {
       cancellation.check();
-      Throwable own = inputFailure.getAndSet(null);
-      throw own != null ? Failures.explain(own) : explain(failure);
+      throw explain(failure, inputFailure.getAndSet(null));
     } finally {
       ended.countDown();
     }
@@ -318,6 +317,13 @@ final class DuckDbEngine implements FlowEngine {
     } catch (SQLException | InterruptedException closed) {
       // It has ended.
     }
+  }
+
+  /**
+   * @param ofInput what an input threw meanwhile, of which DuckDB hands on only the text
+   */
+  static MillraceException explain(SQLException failure, @Nullable Throwable ofInput) {
+    return ofInput != null ? Failures.explain(ofInput) : explain(failure);
   }
 
   static MillraceException explain(SQLException failure) {

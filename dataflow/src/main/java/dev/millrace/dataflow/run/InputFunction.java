@@ -46,6 +46,7 @@ final class InputFunction
   private final FlowInput input;
   private final Supplier<Iterator<FlowInput.Piece>> chosen;
   private final List<Column> columns;
+  private final int mostThreads;
   private final Cancellation cancellation;
   private final Consumer<Throwable> failures;
   private final Set<Lane> lanes = ConcurrentHashMap.newKeySet();
@@ -62,6 +63,8 @@ final class InputFunction
     this.input = input;
     this.chosen = chosen;
     this.columns = Carriers.columns(input.fields());
+    // Finding the size goes through every file, and there may be a pass for every few of them.
+    this.mostThreads = isWorthThreads(input) ? Runtime.getRuntime().availableProcessors() : 1;
     this.cancellation = cancellation;
     this.failures = failures;
   }
@@ -102,9 +105,7 @@ final class InputFunction
 
   @Override
   public Scan init(DuckDBTableFunctionInitInfo info) {
-    if (isWorthThreads(input)) {
-      info.setMaxThreads(Runtime.getRuntime().availableProcessors());
-    }
+    info.setMaxThreads(mostThreads);
     return new Scan(new Projection(info, columns));
   }
 

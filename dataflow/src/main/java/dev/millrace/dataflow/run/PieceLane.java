@@ -2,7 +2,6 @@ package dev.millrace.dataflow.run;
 
 import dev.millrace.dataflow.expression.SqlDialect;
 import dev.millrace.dataflow.run.FlowInput.Piece;
-import dev.millrace.runtime.Failures;
 import dev.millrace.spi.task.Cancellation;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -64,8 +63,7 @@ final class PieceLane implements AutoCloseable {
       // Another lane may be waiting for the store's connection.
       function.endScans();
       cancellation.check();
-      Throwable own = inputFailure;
-      throw own != null ? Failures.explain(own) : DuckDbEngine.explain(failure);
+      throw DuckDbEngine.explain(failure, inputFailure);
     }
   }
 

@@ -79,10 +79,11 @@ final class Mapper {
    */
   Plan first(List<Part> parts) {
     shared = new SharedColumns(parts);
+    Part raw = parts.getFirst();
     Plan plan =
         translator.mappings().isEmpty()
-            ? byDefault(shaped(parts.getFirst()))
-            : mapped(parts.getFirst(), SinkNames.of(translator.mappings(), tableColumns));
+            ? byDefault(shaped(raw))
+            : mapped(SinkNames.of(translator.mappings(), tableColumns), raw, shaped(raw));
     Map<String, Link> byName = new HashMap<>();
     for (Link link : plan.links()) {
       Link other = byName.putIfAbsent(link.sinkName(), link);
@@ -111,7 +112,7 @@ final class Mapper {
     Plan plan =
         translator.mappings().isEmpty()
             ? aligned(first, part)
-            : mapped(raw, first.links().stream().map(Link::sinkName).toList());
+            : mapped(first.links().stream().map(Link::sinkName).toList(), raw, part);
     for (int i = 0; i < plan.links().size() && sinkTakesTypes; i++) {
       Link leading = first.links().get(i);
       Column column = plan.links().get(i).source();
@@ -188,10 +189,12 @@ final class Mapper {
     return new Plan(part, links);
   }
 
-  private Plan mapped(Part raw, List<String> sinkNames) {
+  /**
+   * @param part the raw one, {@link #shaped}
+   */
+  private Plan mapped(List<String> sinkNames, Part raw, Part part) {
     List<Mapping> mappings = translator.mappings();
     List<String> sourceNames = sourceNames(raw);
-    Part part = shaped(raw);
     ColumnNames columns = new ColumnNames(part, part.columns());
     List<Link> links = new ArrayList<>();
     for (int i = 0; i < mappings.size(); i++) {

@@ -15,6 +15,11 @@ record Queries(Sizes sizes) {
       "brand, returnflag, shipyear::int, items::bigint, revenue::decimal(38, 4)";
 
   List<Job> flows() {
+    String joined = Shape.LINEITEM.join(Shape.Field::name) + ", part::int, brand";
+    // The flow leaves as text what it does not declare.
+    String derived =
+        Shape.LINEITEM.join(field -> field.name() + "::" + field.type())
+            + ", revenue::decimal(38, 4), shipped, fingerprint";
     return List.of(
         revenue(sizes.large(), CSV)
             .named("flow-csv", "A data flow joins and aggregates %s rows of CSV"),
@@ -24,19 +29,17 @@ record Queries(Sizes sizes) {
         revenue(sizes.large(), PARQUET).named("flow-parquet", "The same from Parquet"),
         revenue(Shape.SKEWED.rows(sizes.usual().count()), CSV)
             .named("flow-skewed", "The same on %s rows of CSV, half of them with one key"),
-        widening(PARQUET, "join", "part::int, brand")
+        toParquet(PARQUET, "join", joined)
             .named("flow-join", "A data flow joins %s rows, Parquet to Parquet"),
-        widening(CSV, "derive", "revenue::decimal(38, 4), shipped, fingerprint")
+        toParquet(CSV, "derive", derived)
             .named(
                 "flow-derive",
                 "A data flow filters %s rows and derives four columns, CSV to Parquet"));
   }
 
-  /** A flow that passes on every column, and adds these. */
-  private Route widening(FileEnd source, String flow, String added) {
-    String typed = Shape.LINEITEM.join(field -> field.name() + "::" + field.type());
+  private Route toParquet(FileEnd source, String flow, String checked) {
     return new Route(sizes.usual(), source, PARQUET)
-        .flow(flow, typed + ", " + added)
+        .flow(flow, checked)
         .beside("DuckDB", "duckdb -c \"COPY ($(flow_query " + flow + ")) TO 'out/rows.parquet'\"");
   }
 

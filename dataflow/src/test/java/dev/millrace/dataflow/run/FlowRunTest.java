@@ -219,11 +219,16 @@ class FlowRunTest {
     assertThat(old.getParent().toFile().list()).containsExactly("a");
   }
 
-  @Test
-  void aLoneFileMayReplaceItsOwnSource() throws IOException {
+  /** The first is computed in pieces, and the second in one pass. */
+  @ParameterizedTest
+  @ValueSource(strings = {"id", "iif(nextSequence() < 0, -1, id)"})
+  void aLoneFileMayReplaceItsOwnSource(String value) throws IOException {
     List<String> lines = writeManyRows("7");
 
-    succeed(IN + "In sink(" + CSV + ", folderPath: 'in', partitionFileNames: ['a.csv']) ~> First");
+    succeed(
+        IN
+            + ("In derive(id = " + value + ") ~> Same\n")
+            + ("Same sink(" + CSV + ", folderPath: 'in', partitionFileNames: ['a.csv']) ~> First"));
 
     assertHolds("in/a.csv", lines);
   }

@@ -68,8 +68,7 @@ class ConnectionPoolTest {
     pool.connections(new User(new Semaphore(9), "shop")).lease(SESSION, new Cancellation()).close();
     Connections limited = pool.connections(new User(new Semaphore(4), "shop"));
 
-    DialectContract.inParallel(
-        20, unused -> copy(limited, () -> LockSupport.parkNanos(9_000_000), limited));
+    Parallel.run(20, unused -> copy(limited, () -> LockSupport.parkNanos(9_000_000), limited));
 
     assertThat(copied).hasValue(20);
   }
@@ -80,7 +79,7 @@ class ConnectionPoolTest {
     Semaphore room = new Semaphore(4);
     Connections sink = pool.connections(new User(room, "all"));
 
-    DialectContract.inParallel(
+    Parallel.run(
         12,
         i ->
             copy(
@@ -115,7 +114,7 @@ class ConnectionPoolTest {
         new ConnectionPool(Duration.ZERO).connections(new User(new Semaphore(1), "west"));
     Phaser bothRead = new Phaser(2);
 
-    DialectContract.inParallel(
+    Parallel.run(
         2, i -> copy(i == 0 ? east : west, bothRead::arriveAndAwaitAdvance, i == 0 ? west : east));
 
     assertThat(refused).hasPositiveValue();

@@ -25,13 +25,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -258,7 +254,7 @@ public abstract class DialectContract {
     database.sql("CREATE TABLE loose (id integer, name varchar(20))");
     List<String> rows = IntStream.range(0, 500).mapToObj(i -> i + "|fig").toList();
 
-    inParallel(6, unused -> database.load(TextRows.of("id|name", rows), "loose", UPSERT_ON_ID));
+    Parallel.run(6, unused -> database.load(TextRows.of("id|name", rows), "loose", UPSERT_ON_ID));
 
     assertThat(database.sql("SELECT count(*) FROM loose")).containsExactly("500");
   }
@@ -266,7 +262,7 @@ public abstract class DialectContract {
   @Test
   final void fiftyParallelCopiesCreateOneTableAndAllArrive() throws Exception {
     assumeTrue(mayCreateSchemas());
-    inParallel(50, unused -> database.load(database.table("fruit"), "store.basket", AUTO_CREATE));
+    Parallel.run(50, unused -> database.load(database.table("fruit"), "store.basket", AUTO_CREATE));
     assertThat(database.sql("SELECT count(*) FROM store.basket")).containsExactly("100");
   }
 
@@ -486,18 +482,5 @@ public abstract class DialectContract {
                 .primaryKey())
         .map(name -> name.toLowerCase(Locale.ROOT))
         .containsExactly("b", "a");
-  }
-
-  public static void inParallel(int count, IntConsumer work) throws Exception {
-    ExecutorService threads = Executors.newCachedThreadPool();
-    try {
-      for (Future<?> each :
-          IntStream.range(0, count).mapToObj(i -> threads.submit(() -> work.accept(i))).toList()) {
-        each.get();
-      }
-    } finally {
-      // Closing would wait, for ever, for the very work whose being stuck is the failure.
-      threads.shutdownNow();
-    }
   }
 }

@@ -5,7 +5,7 @@ import static dev.millrace.connectors.database.TestDatabase.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.connectors.database.DialectContract;
+import dev.millrace.connectors.database.Parallel;
 import dev.millrace.connectors.database.TestDatabase;
 import dev.millrace.connectors.database.TextRows;
 import dev.millrace.spi.connector.Part;
@@ -53,7 +53,7 @@ class PostgresReadTest extends PostgresFixture {
       assertThat(splits).hasSizeGreaterThan(3);
       List<CompletableFuture<List<String>>> results =
           splits.stream().map(split -> new CompletableFuture<List<String>>()).toList();
-      DialectContract.inParallel(
+      Parallel.run(
           splits.size(),
           i -> {
             try (SplitReader reader = part.open(splits.get(i))) {
@@ -224,7 +224,7 @@ class PostgresReadTest extends PostgresFixture {
       part.splits().forEachRemaining(splits::add);
       Queue<Integer> ids = new ConcurrentLinkedQueue<>();
 
-      DialectContract.inParallel(splits.size(), i -> ids.addAll(ids(part, splits.get(i))));
+      Parallel.run(splits.size(), i -> ids.addAll(ids(part, splits.get(i))));
 
       assertThat(ids).hasSize(24_000).doesNotHaveDuplicates();
     }

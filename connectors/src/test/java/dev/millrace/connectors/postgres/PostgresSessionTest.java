@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.millrace.connectors.database.DialectContract;
+import dev.millrace.connectors.database.Parallel;
 import dev.millrace.connectors.database.TestDatabase;
 import dev.millrace.spi.Json;
 import dev.millrace.spi.MillraceException;
@@ -128,7 +128,7 @@ class PostgresSessionTest extends PostgresFixture {
             + " PUBLIC");
     TestDatabase limited = asNewRole("CONNECTION LIMIT 4");
 
-    DialectContract.inParallel(20, unused -> limited.load(limited.table("a"), "b", "{}"));
+    Parallel.run(20, unused -> limited.load(limited.table("a"), "b", "{}"));
 
     assertThat(database.sql("TABLE b")).hasSize(20);
   }
